@@ -1,0 +1,80 @@
+"""Parsing with spaCy's en_core_web_md."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from ..downloads import CondaPackage, cache_folder, cache_lock, fetch_conda_package, scratch_folder
+from ..problems import UserError
+from .parse import Parse, Token
+from .projection import project
+from .repairs import repair
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+MODEL = "en_core_web_md"
+PACKAGE = CondaPackage(
+    f"spacy-model-{MODEL}==3.8.0", "noarch", "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+)
+_lock = Lock()  # pages run in threads
+
+
+def model_location() -> str | Path:
+    if named := os.environ.get("PARALENS_SPACY_MODEL"):
+        if not (Path(named) / "config.cfg").is_file():
+            raise UserError(f"PARALENS_SPACY_MODEL is {named}, but that folder has no config.cfg of a spaCy model.")
+        return Path(named)
+    if find_spec(MODEL):
+        return MODEL
+    folder = cache_folder() / f"{MODEL}-3.8.0"
+    with cache_lock(MODEL):
+        if not folder.exists():
+            _download(folder)
+    return folder
+
+
+def _download(folder: Path) -> None:
+    from rattler.package_streaming import extract
+
+    with scratch_folder() as scratch:
+        try:
+            extract(fetch_conda_package(PACKAGE, scratch), scratch / "package")
+        except OSError as error:
+            raise UserError(
+                f"The spaCy model {MODEL} is missing and could not be downloaded ({error}). "
+                "Install it, or set PARALENS_SPACY_MODEL to a folder that holds it."
+            ) from error
+        (scratch / "package" / "site-packages" / MODEL / folder.name).rename(folder)
+
+
+@cache
+def pipeline(*, entities: bool = False) -> "Language":
+    location = model_location()
+    import spacy
+
+    return spacy.load(location, exclude=["senter"] if entities else ["senter", "ner"])
+
+
+def parse(sentences: Sequence[str]) -> list[Parse]:
+    # The model takes a line break or a second space for a word, so it is given each sentence with single spaces.
+    with _lock:
+        nlp = pipeline()
+        with nlp.memory_zone():  # or the vocabulary grows with every new word
+            docs = nlp.pipe((" ".join(text.split()) for text in sentences), batch_size=64)
+            return [_converted(text, doc) for text, doc in zip(sentences, docs, strict=True)]
+
+
+def _converted(text: str, doc: "Doc") -> Parse:
+    tokens, end = [], 0
+    for t in doc:
+        start = text.index(word := t.text, end)
+        end = start + len(word)
+        head = t.head.i
+        tokens.append(Token(t.i, word, start, end, t.lemma_.lower(), t.tag_, t.dep_, -1 if head == t.i else head))
+    return Parse(text, tokens, project(repair(tokens)))
