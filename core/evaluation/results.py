@@ -1,0 +1,163 @@
+"""The papers' tables for any labelled pairs and any recognizers."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from pandas import DataFrame
+
+from ..analysis import Analysis
+from ..pairs import Pair, pair_hash
+from ..problems import UserError
+from ..recognizers.base import Recognizer
+from .scores import calibration_error, fisher, mcnemar, verdict_scores
+from .tuple_level import PAIR_KINDS, automatic_label, pair_kind, unpaired_tuples
+
+MEASURES = ("accuracy", "recall", "precision", "f1")
+
+
+class Outcome(NamedTuple):
+    """What the tables need of one analysis."""
+
+    paraphrase: bool
+    probability: float
+    kind: str | None
+    instances: list[tuple[bool, bool, float]]  # for PS and NS tuples: the implied label, the system's, its significance
+
+
+def outcome(pair: Pair, analysis: Analysis) -> Outcome:
+    unpaired = unpaired_tuples(analysis)
+    implied = automatic_label(bool(pair.label), unpaired)
+    instances = [(implied, d.significant, d.significance) for d in unpaired] if implied is not None else []
+    return Outcome(analysis.paraphrase, analysis.probability, pair_kind(bool(pair.label), unpaired), instances)
+
+
+def unseen(pairs: Iterable[Pair], recognizers: Sequence[Recognizer]) -> list[bool]:
+    """Which pairs none of the recognizers was trained on."""
+    trained = {hash for recognizer in recognizers for hash in recognizer.model.trained_on}
+    found = [pair_hash(pair.sentence1, pair.sentence2) not in trained for pair in pairs]
+    if not any(found):
+        raise UserError(
+            "There are no labelled pairs that the recognizers were not trained on, so no score would mean anything."
+        )
+    return found
+
+
+@dataclass
+class Results:
+    labels: list[bool]
+    outcomes: dict[str, list[Outcome]]  # by recognizer
+    models: dict[str, str]
+    divider: str | None  # whose unpaired tuples divide the pairs, as in Table 3
+    left_out: int = 0
+    seconds: dict[str, float] | None = None
+
+    def _parts(self) -> dict[str, list[int]]:
+        parts = {"overall": list(range(len(self.labels)))}
+        for name, has in (("no unpaired tuple", False), ("unpaired tuples", True)) if self.divider else ():
+            parts[name] = [i for i, o in enumerate(self.outcomes[self.divider or ""]) if bool(o.kind) == has]
+        return parts
+
+    def _scores(self, name: str, part: list[int]) -> dict[str, Any]:
+        return verdict_scores([self.labels[i] for i in part], [self.outcomes[name][i].paraphrase for i in part])
+
+    def _classifier(self, name: str) -> dict[str, Any] | None:
+        count = Counter(instance[:2] for o in self.outcomes[name] for instance in o.instances)
+        if not (n := count.total()):
+            return None
+        right = count[True, True] + count[False, False]
+        majority = max(count[label, True] + count[label, False] for label in (True, False))
+        cells = {"caught": (True, True), "missed": (True, False), "passed": (False, False), "flagged": (False, True)}
+        return {
+            "n": n,
+            **{cell: count[key] for cell, key in cells.items()},
+            "accuracy": right / n,
+            "majority": majority / n,
+            "fisher_p": fisher(right, majority, n),
+        }
+
+    def _tests(self) -> list[dict[str, Any]]:
+        right = {
+            name: [o.paraphrase == label for o, label in zip(found, self.labels, strict=True)]
+            for name, found in self.outcomes.items()
+        }
+        if "majority" not in right:
+            commonest = 2 * sum(self.labels) >= len(self.labels)
+            right["the commonest label"] = [label == commonest for label in self.labels]
+        tests = []
+        for (one, a), (other, b) in combinations(right.items(), 2):
+            only = Counter(zip(a, b, strict=True))
+            tests.append({
+                "recognizer": one, "against": other, "only it right": only[True, False], "only the other right": only[False, True],
+                "mcnemar_p": mcnemar(only[True, False], only[False, True]), "fisher_p": fisher(sum(a), sum(b), len(a)),
+            })  # fmt: skip
+        return tests
+
+    def record(self) -> dict[str, Any]:
+        parts = self._parts()
+        recognizers = {
+            name: {
+                "model": self.models[name],
+                **self._scores(name, parts["overall"]),
+                "calibration_error": calibration_error(self.labels, [o.probability for o in found]),
+                "parts": {part: self._scores(name, ids) for part, ids in parts.items() if part != "overall"},
+                "pair_kinds": {kind: sum(o.kind == kind for o in found) for kind in PAIR_KINDS}
+                if any(o.kind for o in found)
+                else None,
+                "significance_classifier": self._classifier(name),
+            }
+            for name, found in self.outcomes.items()
+        }
+        about = {"n": len(self.labels), "left_out_as_trained_on": self.left_out, "divided_by": self.divider}
+        return about | {"recognizers": recognizers, "tests": self._tests(), "seconds": self.seconds}
+
+    def tables(self) -> dict[str, DataFrame]:
+        record = self.record()
+        systems = record["recognizers"].items()
+
+        def cell(scores: dict[str, Any], measure: str) -> str:
+            interval = scores[f"{measure}_interval"]
+            return (
+                f"{100 * scores[measure]:.1f} ({100 * interval[0]:.1f}–{100 * interval[1]:.1f})"
+                if interval
+                else "undefined"
+            )
+
+        table3 = [
+            {
+                "pairs": part,
+                "n": scores["n"],
+                "recognizer": name,
+                **{measure: cell(scores, measure) for measure in MEASURES},
+            }
+            for part in self._parts()
+            for name, found in systems
+            if (scores := found["parts"].get(part, found))["n"]
+        ]
+        tests = [
+            {k.replace("_", " "): f"{v:.2g}" if k.endswith("_p") else v for k, v in test.items()}
+            for test in record["tests"]
+        ]
+        tables = {
+            "Verdicts (%, 95% interval)": table3,
+            "Tests of accuracy": tests,
+            "Significance classifier": [
+                {"recognizer": n, **f["significance_classifier"]} for n, f in systems if f["significance_classifier"]
+            ],
+            "Kinds of pair": [
+                {"recognizer": name, **found["pair_kinds"]} for name, found in systems if found["pair_kinds"]
+            ],
+            "Models": [
+                {"recognizer": name, "model": f["model"], "calibration error": f["calibration_error"]}
+                for name, f in systems
+            ],
+            "Seconds": [{"step": step, "seconds": round(seconds, 2)} for step, seconds in (self.seconds or {}).items()],
+        }
+        return {title: DataFrame(rows) for title, rows in tables.items() if rows}
+
+    def instance_scores(self, name: str) -> DataFrame:
+        """The data of Figure 5."""
+        rows = [("significant" if i[0] else "insignificant", i[2]) for o in self.outcomes[name] for i in o.instances]
+        return DataFrame(rows, columns=["true class", "significance"])

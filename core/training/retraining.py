@@ -1,0 +1,136 @@
+"""A training run on a store's annotations: refit, compare with the active model, and keep the version."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from sqlalchemy import select
+
+from ..evaluation.scores import mcnemar
+from ..pairs import Pair
+from ..problems import UserError
+from ..recognizers import EXPLAINING, with_model
+from ..recognizers.base import Evidence, Recognizer, TupleRecognizer
+from ..store import tables as t
+from ..store.analyses import evidence_of
+from ..store.datasets import Dataset
+from ..store.models import SHIPPED, activate, add_version, stored_recognizer
+from ..store.study import Study, load_study
+from ..store.users import Researcher
+from .feedback import Lesson, lesson, refit
+
+ENOUGH_TO_TELL = 50  # development pairs
+MOST_COMPARED = 1_000
+Labelled = tuple[Pair, Evidence, bool]
+
+
+class Flip(Struct):
+    id: str
+    sentence1: str
+    sentence2: str
+    now: bool
+    right: bool
+
+
+class Run(Struct, kw_only=True):
+    recognizer: str
+    version: str
+    compared_with: str
+    datasets: list[str]
+    learned_from: dict[str, int]
+    held_back: int  # annotated development and test pairs
+    judgments_matched: tuple[int, int]  # of the significance labels, by the active model and by this one
+    development_pairs: int
+    right: tuple[int, int]  # verdicts on those, likewise
+    p: float
+    flips: list[Flip]
+    curve: list[tuple[int, float]]  # accuracy on them by the number of annotated pairs learned from
+    outcome: Literal["activated", "worse", "undecided"]
+
+    def summary(self) -> str:
+        count, before, after = self.development_pairs, *self.right
+        learned = ", ".join(f"{n:,} {name}" for name, n in self.learned_from.items())
+        comparison = (
+            f"On {count:,} development pairs it gets {after:,} right against {before:,} (McNemar p = {self.p:.2g})."
+        )
+        ending = {
+            "activated": f"{comparison} It is now in use.",
+            "worse": f"{comparison} That is significantly worse, so it was not activated.",
+            "undecided": f"There are {count} labelled development pairs, too few to tell whether it is better, so the choice is yours.",
+        }[self.outcome]
+        matched = f"It agrees with {self.judgments_matched[1]:,} of those significance labels; the model before, with {self.judgments_matched[0]:,}."
+        return f"Version {self.version} of {self.recognizer} learned from {learned}. {matched} {ending}"
+
+
+def _lessons(study: Study, base: TupleRecognizer, protected: set[str]) -> list[Lesson]:
+    ids = [id for id in study.consensus if protected.isdisjoint(study.pairs[id].sentence_hashes.split())]
+    found = evidence_of(study.lead.store, base, sorted(ids, key=lambda id: study.pairs[id].rank))
+    lessons = (
+        lesson(base, *both, study.consensus[id].label, study.consensus[id].judgments) for id, both in found.items()
+    )
+    return [taught for taught in lessons if taught.links or taught.significance]
+
+
+def _development(study: Study, base: Recognizer, active: Recognizer) -> list[Labelled]:
+    """Labelled by the annotators where they have decided, else by the corpus."""
+    query = select(t.pairs.c["id", "label", "hash"]).filter_by(dataset_id=study.dataset.id, split="development")
+    trained, labels = set(active.model.trained_on), {}
+    for id, label, hash in study.lead.store.rows(query.order_by(t.pairs.c.hash)):
+        human = study.consensus[id].label if id in study.consensus else None
+        if hash not in trained and (human, label) != (None, None):
+            labels[id] = label if human is None else human
+    ids = sorted(labels, key=lambda id: id not in study.consensus)[:MOST_COMPARED]
+    return [(*both, labels[id]) for id, both in evidence_of(study.lead.store, base, ids).items()]
+
+
+def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
+    """Always from the shipped model, so that a label counts once however often this runs."""
+    if name not in EXPLAINING:
+        raise UserError(f"{name} has no pairings or differences to learn about. Choose from: {', '.join(EXPLAINING)}.")
+    base = stored_recognizer(lead.store, name, parser=datasets[0].parser, version=SHIPPED)
+    active = stored_recognizer(lead.store, name, parser=base.parser)
+    assert isinstance(base, TupleRecognizer)
+    studies = [load_study(lead, dataset) for dataset in datasets]
+    held = lead.store.rows(select(t.pairs.c.sentence_hashes).where(t.pairs.c.split != "training"))
+    protected = {hash for row in held for hash in row.sentence_hashes.split()}
+    lessons = [taught for study in studies for taught in _lessons(study, base, protected)]
+    annotated = [study.pairs[id] for study in studies for id in study.consensus]
+    held_back = sum(not protected.isdisjoint(row.sentence_hashes.split()) for row in annotated)
+    if not lessons:
+        raise UserError(
+            f"There is nothing to learn from yet: {len(annotated)} pairs are annotated, and {held_back} of them are development "
+            "or test pairs, which never train. Check the reasoning of some more pairs."
+        )
+    model, development = refit(base, lessons), [row for study in studies for row in _development(study, base, active)]
+
+    def right(recognizer: Recognizer) -> list[bool]:
+        return [recognizer.analyse(pair, evidence).paraphrase == label for pair, evidence, label in development]
+
+    before, after = right(active), right(with_model(model, base.parser))
+    flips = [
+        Flip(pair.id, pair.sentence1, pair.sentence2, label == now, now)
+        for (pair, _, label), then, now in zip(development, before, after, strict=True)
+        if then != now
+    ]
+    fixed = sum(flip.right for flip in flips)
+    p = mcnemar(fixed, len(flips) - fixed)
+    curve = {len(lessons): sum(after)}
+    for size in {0, len(lessons) // 4, len(lessons) // 2} if development else ():
+        curve[size] = sum(right(with_model(refit(base, lessons[:size]), base.parser) if size else base))
+    instances = [instance for taught in lessons for instance in taught.significance]
+    matched = [
+        sum((m.significance.score(i.features) > 0) == i.target for i in instances) for m in (active.model, model)
+    ]
+    worse = p < 0.05 and sum(after) < sum(before)
+    run = Run(
+        recognizer=name, version=model.version, compared_with=active.model.version, datasets=[d.name for d in datasets],
+        learned_from={"pairs": len(lessons), "significance labels": len(instances), "pairing labels": sum(len(x.links) for x in lessons)},
+        held_back=held_back, judgments_matched=(matched[0], matched[1]), development_pairs=len(development),
+        right=(sum(before), sum(after)), p=p, flips=flips,
+        curve=[(size, count / len(development)) for size, count in sorted(curve.items()) if development],
+        outcome="worse" if worse else "activated" if len(development) >= ENOUGH_TO_TELL else "undecided",
+    )  # fmt: skip
+    add_version(lead, model, run)
+    if run.outcome == "activated":
+        activate(lead, name, model.version)
+    return run
