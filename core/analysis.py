@@ -1,5 +1,6 @@
 """What every recognizer returns. Offsets count code points in the sentences as given."""
 
+from itertools import groupby
 from typing import Any, Literal
 
 import msgspec
@@ -78,8 +79,17 @@ class Analysis(Struct, gc=False):
     trees: dict[Side, Tree] = {}
     triples: dict[str, list[str]] = {}  # for `lintean`: the shared ones, and those of "a" and "b" alone
 
+    def sentence(self, side: Side) -> str:
+        return self.sentence1 if side == "a" else self.sentence2
+
     def text(self, span: Span) -> str:
-        return (self.sentence1 if span.side == "a" else self.sentence2)[span.start : span.end]
+        return self.sentence(span.side)[span.start : span.end]
+
+    def blamed_runs(self, side: Side) -> list[tuple[str, bool]]:
+        """A sentence in pieces, each with whether it is part of a significant difference."""
+        spans = [span for d in self.differences if d.significant for span in d.spans if span.side == side]
+        runs = groupby(enumerate(self.sentence(side)), key=lambda both: any(s.start <= both[0] < s.end for s in spans))
+        return [("".join(character for _, character in run), blamed) for blamed, run in runs]
 
     def record(self) -> dict[str, Any]:
         """As `recognize --format jsonl` writes it: without what only the pages and the training need."""

@@ -49,7 +49,7 @@ def predicate_span(item: Tuple) -> Span:
     return Span(item.predicate.start, item.predicate.end, item.side)
 
 
-def _touch(these: Iterable[Span], those: list[Span]) -> bool:
+def touch(these: Iterable[Span], those: list[Span]) -> bool:
     return any(one.side == other.side and one.overlaps(other) for one in these for other in those)
 
 
@@ -74,7 +74,7 @@ def overlay(judgments: Judgments, analysis: Analysis) -> Overlay:
                 tuples[found] = judged.significant
         else:
             same = [
-                n for n, d in enumerate(analysis.differences) if d.kind == judged.kind and _touch(d.spans, judged.spans)
+                n for n, d in enumerate(analysis.differences) if d.kind == judged.kind and touch(d.spans, judged.spans)
             ]
             exact = [n for n in same if analysis.differences[n].spans == judged.spans]
             others |= dict.fromkeys(exact or same, judged.significant)

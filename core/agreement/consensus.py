@@ -1,13 +1,13 @@
 """Lines up several people's annotations of a pair item by item, and finds what most of them say."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..analysis import Range, Span
-from ..judgments import SELECTED, DifferenceJudgment, Judgments, PairingJudgment
+from ..judgments import SELECTED, DifferenceJudgment, Judgments, PairingJudgment, touch
 
 
 class Annotation(Struct, frozen=True, gc=False):
@@ -38,6 +38,18 @@ class Item(NamedTuple):
 
     judgment: PairingJudgment | DifferenceJudgment
     votes: dict[int, bool]
+    key: Hashable
+
+    def answer_in(self, judgments: Judgments | None) -> bool | None:
+        if judgments is None:
+            return None
+        for answer in (True, False):
+            if isinstance(self.judgment, PairingJudgment):
+                if replace(self.judgment, correct=answer) in judgments.pairings:
+                    return answer
+            elif replace(self.judgment, significant=answer) in judgments.differences:
+                return answer
+        return None
 
 
 def majority(votes: Iterable[bool | None]) -> bool | None:
@@ -55,7 +67,7 @@ def pairing_items(annotations: Sequence[Annotation]) -> list[Item]:
     for user, judgments in checked:
         for pairing in judgments.pairings:
             if (key := (pairing.a, pairing.b)) not in items:
-                items[key] = Item(pairing, {other: False for other, _ in checked} if pairing.added else {})
+                items[key] = Item(pairing, {other: False for other, _ in checked} if pairing.added else {}, key)
             items[key].votes[user] = pairing.correct
     return list(items.values())
 
@@ -67,23 +79,36 @@ def significance_items(annotations: Sequence[Annotation]) -> list[Item]:
         for difference in annotation.judgments.differences if annotation.judgments else ():
             if difference.kind != SELECTED:
                 if (key := difference.predicate or (difference.kind, *difference.spans)) not in items:
-                    items[key] = Item(difference, {})
+                    items[key] = Item(difference, {}, key)
                 items[key].votes[annotation.user] = difference.significant
     return list(items.values())
 
 
-def _marked_by_most(marks: list[list[Span]]) -> list[Span]:
-    kept: list[Span] = []
-    for span in (span for own in marks for span in own):
-        touched = [any(s.side == span.side and s.overlaps(span) for s in spans) for spans in (kept, *marks)]
-        if not touched[0] and majority(touched[1:]):
-            kept.append(span)
-    return kept
+def _marks(marks: dict[int, list[Span]]) -> dict[Span, dict[int, bool]]:
+    """Each marked place, and who marked words there."""
+    found: dict[Span, dict[int, bool]] = {}
+    for span in (span for own in marks.values() for span in own):
+        if not touch([span], list(found)):
+            found[span] = {user: touch([span], own) for user, own in marks.items()}
+    return found
+
+
+def all_items(annotations: Sequence[Annotation]) -> list[Item]:
+    """The pairings, the differences, then the words that people selected themselves."""
+    selected = {
+        a.user: [span for d in a.judgments.differences if d.kind == SELECTED for span in d.spans]
+        for a in annotations
+        if a.judgments
+    }
+    words = [
+        Item(DifferenceJudgment(SELECTED, [s], True), votes, (SELECTED, s)) for s, votes in _marks(selected).items()
+    ]
+    return [*pairing_items(annotations), *significance_items(annotations), *words]
 
 
 def consensus(annotations: Sequence[Annotation], gold: Annotation | None = None) -> Consensus:
     """The adjudication if there is one, else the majority. A tied item is left out and counted."""
-    judgments, tied_items = _majority_judgments(annotations)
+    judgments, tied_items = majority_judgments(annotations)
     if gold:
         return Consensus(
             gold.label, gold.label, gold.judgments or judgments, False, 0 if gold.judgments else tied_items, True
@@ -93,24 +118,26 @@ def consensus(annotations: Sequence[Annotation], gold: Annotation | None = None)
     return Consensus(label, majority([a.blind_label for a in annotations]), judgments, tied, tied_items)
 
 
-def _majority_judgments(annotations: Sequence[Annotation]) -> tuple[Judgments | None, int]:
+def majority_judgments(
+    annotations: Sequence[Annotation], decisions: Mapping[object, bool] | None = None
+) -> tuple[Judgments | None, int]:
+    """With the number of tied items. `decisions`, by Item.key, overrule the votes."""
     checked = [a.judgments for a in annotations if a.judgments]
     if all(judgments == checked[0] for judgments in checked[1:]):
         return checked[0] if checked else None, 0
     pairings, differences, ties = list[PairingJudgment](), list[DifferenceJudgment](), 0
     paired = set[Span]()
-    for judgment, votes in (*pairing_items(annotations), *significance_items(annotations)):
+    for judgment, votes, key in all_items(annotations):
         if isinstance(judgment, DifferenceJudgment) and judgment.predicate in paired:
             continue
-        if (answer := majority(votes.values())) is None:
+        if (answer := (decisions or {}).get(key, majority(votes.values()))) is None:
             ties += 1
         elif isinstance(judgment, DifferenceJudgment):
-            differences.append(replace(judgment, significant=answer))
+            differences += [replace(judgment, significant=answer)] * (answer or judgment.kind != SELECTED)
         else:
             pairings.append(replace(judgment, correct=answer))
             if answer:
                 paired |= {Span(judgment.a.start, judgment.a.end, "a"), Span(judgment.b.start, judgment.b.end, "b")}
-    selected = _marked_by_most([[s for d in j.differences if d.kind == SELECTED for s in d.spans] for j in checked])
-    differences += [DifferenceJudgment(SELECTED, [span], True) for span in selected]
-    bad = _marked_by_most([j.bad_tuples for j in checked])
+    flags = _marks({a.user: a.judgments.bad_tuples for a in annotations if a.judgments})
+    bad = [span for span, votes in flags.items() if majority(votes.values())]
     return Judgments(pairings, differences, bad, bool(majority(j.other_reason for j in checked))), ties

@@ -12,6 +12,7 @@ from ..formats.writing import frame_records
 from ..problems import UserError
 from ..recognizers.base import Recognizer
 from ..store.analyses import analyses_of
+from ..store.models import dataset_recognizer
 from ..store.study import Study
 from .coefficients import MISSING, RESAMPLES, SEED, Statistic, coefficients, cohen_kappa, proportion
 from .consensus import Annotation, Consensus, Item, majority, pairing_items, significance_items
@@ -147,8 +148,9 @@ def _answers(study: Study, annotator: str | None) -> dict[int, Consensus]:
     return {a.pair: Consensus(a.label, a.blind_label, a.judgments) for a in own}
 
 
-def agreement_report(study: Study, recognizer: Recognizer, *, annotator: str | None = None) -> Report:
-    """Table 2 is for one annotator, or else for the consensus."""
+def agreement_report(study: Study, recognizer: Recognizer | None = None, *, annotator: str | None = None) -> Report:
+    """Table 2 is for one annotator, or else for the consensus. The recognizer is by default the dataset's."""
+    recognizer = recognizer or dataset_recognizer(study.lead.store, study.dataset)
     answers, analyses = _answers(study, annotator), analyses_of(study.lead.store, recognizer, list(study.consensus))
     groups = {id: study.annotations[id] for id in study.pairs if id in study.annotations}
     blind = {

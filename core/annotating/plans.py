@@ -13,8 +13,8 @@ from ..store import tables as t
 from ..store.analyses import fill, made_by
 from ..store.database import Store, chunks
 from ..store.datasets import Dataset
-from ..store.models import stored_recognizer
-from ..store.users import Researcher
+from ..store.models import dataset_recognizer
+from ..store.users import Researcher, display_names
 
 COMMON_PAIRS = 10  # overlapping pairs that go to everyone, so that any two annotators can be compared
 
@@ -90,7 +90,7 @@ def apply_plan(lead: Researcher, dataset: Dataset, plan: Plan) -> None:
 
 
 def _least_certain_first(store: Store, dataset: Dataset, ids: list[int]) -> list[int]:
-    recognizer = stored_recognizer(store, dataset.recognizer, parser=dataset.parser)
+    recognizer = dataset_recognizer(store, dataset)
     sum(fill(store, recognizer, ids))
     query = select(t.pairs.c.id, t.analyses.c.probability).join(t.analyses, t.analyses.c.pair_id == t.pairs.c.id)
     probability = dict(
@@ -100,7 +100,7 @@ def _least_certain_first(store: Store, dataset: Dataset, ids: list[int]) -> list
 
 
 def queue_first(lead: Researcher, ids: list[int]) -> None:
-    """Put errors at the head of the queue. They keep their rank, which says whether chance would have drawn them too."""
+    """Put errors first in the queue. They keep their rank, which says whether chance would have drawn them too."""
     at_least_one = case((t.pairs.c.wanted == 0, 1), else_=t.pairs.c.wanted)
     change = update(t.pairs).values(tier=0, wanted=at_least_one, chosen="error")
     lead.store.execute(*(change.where(t.pairs.c.id.in_(part)) for part in chunks(ids)))
@@ -108,7 +108,7 @@ def queue_first(lead: Researcher, ids: list[int]) -> None:
 
 def current_guidelines(store: Store, dataset: Dataset) -> tuple[int, str]:
     query = (
-        select(t.guidelines.c["version", "text"])
+        select(*t.guidelines.c["version", "text"])
         .filter_by(dataset_id=dataset.id)
         .order_by(t.guidelines.c.version.desc())
     )
@@ -120,6 +120,16 @@ def revise_guidelines(lead: Researcher, dataset: Dataset, text: str) -> None:
     if text.strip() != current_guidelines(lead.store, dataset)[1].strip():
         following = select(func.max(t.guidelines.c.version) + 1).filter_by(dataset_id=dataset.id).scalar_subquery()
         lead.store.execute(insert(t.guidelines).values(dataset_id=dataset.id, version=following, text=text))
+
+
+def countable(lead: Researcher, dataset: Dataset) -> tuple[dict[int, tuple[str, bool]], dict[int, bool]]:
+    """The annotators by id, with their names, and the guideline versions; each with whether it is left out."""
+    store, names = lead.store, display_names(lead.store)
+    left = {row.user_id for row in store.rows(select(t.exclusions).filter_by(dataset_id=dataset.id))}
+    worked = select(t.annotations.c.user_id).join(t.pairs).where(t.pairs.c.dataset_id == dataset.id).distinct()
+    people = {id: (names[id], id in left) for id in sorted(left.union(row.user_id for row in store.rows(worked)))}
+    versions = store.rows(select(t.guidelines).filter_by(dataset_id=dataset.id).order_by(t.guidelines.c.version))
+    return people, {row.version: row.excluded for row in versions}
 
 
 def leave_out(lead: Researcher, dataset: Dataset, *, user_ids: Collection[int], guidelines: Collection[int]) -> None:

@@ -14,7 +14,7 @@ from ..store import tables as t
 from ..store.analyses import analysis_ids, decode, fill
 from ..store.database import Store
 from ..store.datasets import Dataset
-from ..store.models import stored_recognizer
+from ..store.models import dataset_recognizer
 from ..store.users import Forbidden, Researcher, User
 from .answers import Answers, prefilled, to_answers
 from .saving import blind_verdict, revisions
@@ -99,7 +99,7 @@ def pin(store: Store, dataset: Dataset, ids: list[int]) -> None:
     if loose := [
         row.id for row in store.rows(select(t.pairs.c.id).where(t.pairs.c.id.in_(ids), t.pairs.c.pinned.is_(None)))
     ]:
-        recognizer = stored_recognizer(store, dataset.recognizer, parser=dataset.parser)
+        recognizer = dataset_recognizer(store, dataset)
         sum(fill(store, recognizer, loose))
         made = analysis_ids(store, recognizer, loose)
         store.execute(

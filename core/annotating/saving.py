@@ -54,7 +54,7 @@ def _append(connection: Connection, user: User, message: Message) -> None:
         return
     work = {"pair_id": message.pair, "user_id": user.id}
     pair = connection.execute(
-        select(t.pairs.c["hash", "unaided", "pinned"], t.analyses.c.content)
+        select(*t.pairs.c["hash", "unaided", "pinned"], t.analyses.c.content)
         .join(t.analyses, t.analyses.c.id == t.pairs.c.pinned)
         .join(t.assignments, t.assignments.c.pair_id == t.pairs.c.id)
         .where(t.pairs.c.id == message.pair, t.assignments.c.user_id == user.id)

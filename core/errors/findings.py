@@ -10,11 +10,17 @@ from ..evaluation.scores import mcnemar, wilson_interval
 from ..formats.writing import frame_records
 from ..tuples.barriers import PUBLISHED_SHARES
 from .stages import STAGES, UNANNOTATED
-from .survey import Survey
+from .survey import LISTS, Survey
 
 SMALLEST_SLICE = 20
 FALSE_DISCOVERY_RATE = 0.05
 CONFIDENT = 0.9
+
+
+def confusion(rows: pd.DataFrame) -> pd.DataFrame:
+    counts = rows["outcome"].value_counts()
+    table = [(*name.split(), name, int(counts[name])) for name in counts.index.sort_values(ascending=False)]
+    return pd.DataFrame(table, columns=["reference", "verdict", "outcome", "pairs"])
 
 
 def by_stage(rows: pd.DataFrame) -> pd.DataFrame:
@@ -97,26 +103,21 @@ def doubtful_labels(survey: Survey, rows: pd.DataFrame) -> pd.DataFrame:
     return kept.sort_values(["annotators disagree", "model's doubt"], ascending=False)
 
 
-def compare(rows: pd.DataFrame, other: pd.DataFrame) -> tuple[dict[str, list[int]], pd.DataFrame, float]:
-    """Going from `other` to `rows`: the pairs fixed and broken, their barrier categories, and McNemar's p."""
+def compare(rows: pd.DataFrame, other: pd.DataFrame) -> tuple[dict[str, dict[int, str]], pd.DataFrame, float]:
+    """Going from `other` to `rows`: each pair fixed or broken with its barrier category, their counts, McNemar's p."""
     shared = rows.index.intersection(other.index)
     now, before = rows.loc[shared], other.loc[shared]
-    changed = {
-        "fixed": shared[before["wrong"] & ~now["wrong"]].tolist(),
-        "broken": shared[~before["wrong"] & now["wrong"]].tolist(),
+    flips = {"fixed": shared[before["wrong"] & ~now["wrong"]], "broken": shared[~before["wrong"] & now["wrong"]]}
+    changed = {  # exactly one of the two rejected the pair; its top difference gives the category
+        name: {
+            id: (one or two or ("none",))[0]
+            for id, one, two in zip(ids.tolist(), now.loc[ids, "category"], before.loc[ids, "category"], strict=True)
+        }
+        for name, ids in flips.items()
     }
-    counts = {  # exactly one of the two rejected the pair; its top difference gives the category
-        name: Counter(
-            (one or two or ("none",))[0]
-            for one, two in zip(now.loc[ids, "category"], before.loc[ids, "category"], strict=True)
-        )
-        for name, ids in changed.items()
-    }
-    table = pd.DataFrame(
-        [(c, counts["fixed"][c], counts["broken"][c]) for c in (*PUBLISHED_SHARES, "none")],
-        columns=["category", "fixed", "broken"],
-    )
-    return changed, table, mcnemar(len(changed["fixed"]), len(changed["broken"]))
+    fixed, broken = (Counter(found.values()) for found in changed.values())
+    table = [(category, fixed[category], broken[category]) for category in (*PUBLISHED_SHARES, "none")]
+    return changed, pd.DataFrame(table, columns=["category", *flips]), mcnemar(fixed.total(), broken.total())
 
 
 def headlines(rows: pd.DataFrame, worst: pd.DataFrame) -> list[str]:
@@ -125,12 +126,14 @@ def headlines(rows: pd.DataFrame, worst: pd.DataFrame) -> list[str]:
         return [f"All {len(rows):,} verdicts are right."]
     accepted = int(errors["paraphrase"].sum())
     found = [
-        f"{len(errors):,} of {len(rows):,} verdicts are wrong ({len(errors) / len(rows):.1%}): {accepted:,} non-paraphrases "
+        f"{len(errors):,} of {len(rows):,} verdicts are wrong ({len(errors) / len(rows):.1%}): {accepted:,} "
+        "non-paraphrases "
         f"were accepted and {len(errors) - accepted:,} paraphrases rejected."
     ]
     if len(stages := errors.loc[errors["stage"] != UNANNOTATED, "stage"]):
         found.append(
-            f"Of the {len(stages):,} annotated errors, the most ({stages.value_counts().iloc[0]:,}) lie in: {stages.value_counts().index[0]}."
+            f"Of the {len(stages):,} annotated errors, the most ({stages.value_counts().iloc[0]:,}) lie in: "
+            f"{stages.value_counts().index[0]}."
         )
     for row in frame_records(worst[worst["by"] != "confidence"].head(3 - len(found))):
         found.append(
@@ -139,19 +142,20 @@ def headlines(rows: pd.DataFrame, worst: pd.DataFrame) -> list[str]:
     return found
 
 
-def error_tables(survey: Survey, rows: pd.DataFrame, against: Survey | None = None) -> dict[str, pd.DataFrame]:
+def error_list(rows: pd.DataFrame) -> pd.DataFrame:
     errors = rows[rows["wrong"]]
-    listed = errors[
-        ["key", "sentence1", "sentence2", "outcome", "probability", "stage", "category", "suggested tag", "tag", "note"]
-    ]
-    listed = listed.assign(**{name: errors[name].map("; ".join) for name in ("category", "suggested tag", "tag")})
+    listed = errors[["key", "sentence1", "sentence2", "outcome", "probability", "stage", *LISTS, "note"]]
+    return listed.assign(**{name: errors[name].map("; ".join) for name in LISTS}).rename(columns={"key": "id"})
+
+
+def error_tables(survey: Survey, rows: pd.DataFrame, against: Survey | None = None) -> dict[str, pd.DataFrame]:
     tables = {
         "By stage": by_stage(rows),
         "By category": by_category(survey, rows),
         "By tag": by_tag(survey, rows),
         "Reliably worse slices": worst_slices(survey, rows),
         "Doubtful labels": doubtful_labels(survey, rows),
-        "Errors": listed.rename(columns={"key": "id"}),
+        "Errors": error_list(rows),
     }
     if against:
         _, table, p = compare(rows, against.frame)
@@ -162,14 +166,16 @@ def error_tables(survey: Survey, rows: pd.DataFrame, against: Survey | None = No
 def error_record(survey: Survey, rows: pd.DataFrame, against: Survey | None = None) -> dict[str, Any]:
     tables = error_tables(survey, rows)
     record = {
-        "dataset": survey.study.dataset.name, "recognizer": survey.recognizer.name, "model": survey.recognizer.model.version,
+        "dataset": survey.study.dataset.name, "recognizer": survey.recognizer.name,
+        "model": survey.recognizer.model.version,
         "reference": survey.reference, "pairs": len(rows), "left_out_as_trained_on": survey.trained_on,
-        "total": int(rows["wrong"].sum()), "stages": {row["stage"]: row["errors"] for row in frame_records(tables["By stage"])},
+        "total": int(rows["wrong"].sum()),
+        "stages": {row["stage"]: row["errors"] for row in frame_records(tables["By stage"])},
         "findings": headlines(rows, tables["Reliably worse slices"]),
     }  # fmt: skip
     if against:
         changed, table, p = compare(rows, against.frame)
-        ids = {name: rows.loc[found, "key"].tolist() for name, found in changed.items()}
+        ids = {name: rows.loc[list(found), "key"].tolist() for name, found in changed.items()}
         record["against"] = {
             "recognizer": against.recognizer.name,
             **ids,

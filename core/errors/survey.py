@@ -20,11 +20,17 @@ from .stages import UNANNOTATED, stage_of
 REFERENCES = ("corpus", "consensus", "gold")
 FILE_COLUMN = "file: "  # before the names of the imported file's other columns
 BINS = {
-    "length": ([0, 20, 30, 40, 50, 60, np.inf], ["under 20 words", "20–29 words", "30–39 words", "40–49 words", "50–59 words", "60 words or more"]),
-    "word overlap": ([0, 0.4, 0.5, 0.6, 0.7, 0.8, np.inf], ["0–39%", "40–49%", "50–59%", "60–69%", "70–79%", "80–100%"]),
+    "length": (
+        [0, 20, 30, 40, 50, 60, np.inf],
+        ["under 20 words", "20–29 words", "30–39 words", "40–49 words", "50–59 words", "60 words or more"],
+    ),
+    "word overlap": (
+        [0, 0.4, 0.5, 0.6, 0.7, 0.8, np.inf],
+        ["0–39%", "40–49%", "50–59%", "60–69%", "70–79%", "80–100%"],
+    ),
     "unpaired tuples": ([0, 1, 2, 3, np.inf], ["0", "1", "2", "3 or more"]),
     "confidence": ([0, 0.6, 0.7, 0.8, 0.9, np.inf], ["50–59%", "60–69%", "70–79%", "80–89%", "90–100%"]),
-}  # fmt: skip
+}
 LISTS = ("category", "suggested tag", "tag")  # a pair can have several of each
 
 
@@ -79,22 +85,26 @@ def _labels(study: Study, reference: str, frame: pd.DataFrame) -> "pd.Series[Any
     ).reindex(frame.index)
 
 
-def survey(study: Study, recognizer: Recognizer, reference: str | None = None) -> Survey:
-    store, available = study.lead.store, references(study)
+def _checked(study: Study, reference: str | None) -> str:
+    available = references(study)
     if not available or (reference or available[0]) not in available:
         raise UserError(f"{study.dataset.name} has no {reference or 'corpus or human'} labels to count errors against.")
-    reference = reference or available[0]
-    sum(
-        fill(
-            store,
-            recognizer,
-            unanalysed(store, recognizer, study.dataset) if reference == "corpus" else list(study.consensus),
-        )
-    )
+    return reference or available[0]
+
+
+def needed(study: Study, recognizer: Recognizer, reference: str | None = None) -> list[int]:
+    """The pairs that must be analysed before the survey can be made."""
+    lacking = unanalysed(study.lead.store, recognizer, study.dataset)
+    return lacking if _checked(study, reference) == "corpus" else [id for id in lacking if id in study.consensus]
+
+
+def survey(study: Study, recognizer: Recognizer, reference: str | None = None) -> Survey:
+    store, reference = study.lead.store, _checked(study, reference)
+    sum(fill(store, recognizer, needed(study, recognizer, reference)))
     facets = t.analyses.c[
         "paraphrase", "probability", "overlap", "unpaired", "path", "predicate", "categories", "suggestions"
     ]
-    query = select(t.pairs.c["id", "key", "sentence1", "sentence2", "label", "hash", "extra"], facets)
+    query = select(*t.pairs.c["id", "key", "sentence1", "sentence2", "label", "hash", "extra"], *facets)
     query = query.join(t.analyses, t.analyses.c.pair_id == t.pairs.c.id).where(
         t.pairs.c.dataset_id == study.dataset.id, made_by(recognizer)
     )
@@ -133,11 +143,7 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _stages(study: Study, recognizer: Recognizer, frame: pd.DataFrame) -> "pd.Series[Any]":
-    stages = pd.Series(np.where(frame["wrong"], UNANNOTATED, None), index=frame.index, dtype=object)
-    annotated = [id for id in frame.index[frame["wrong"]].tolist() if id in study.consensus]
-    reference = frame["reference"].loc[annotated].to_dict()
-    found = evidence_of(study.lead.store, recognizer, annotated)
-    stages.loc[annotated] = [
-        stage_of(recognizer, *found[id], bool(reference[id]), study.consensus[id]) for id in annotated
-    ]
-    return stages
+    reference: dict[Any, Any] = frame.loc[frame["wrong"], "reference"].to_dict()
+    found = evidence_of(study.lead.store, recognizer, [id for id in reference if id in study.consensus])
+    stages = {id: stage_of(recognizer, *both, reference[id], study.consensus[id]) for id, both in found.items()}
+    return pd.Series(dict.fromkeys(reference, UNANNOTATED) | stages, dtype=object).reindex(frame.index)

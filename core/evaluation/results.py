@@ -1,7 +1,7 @@
 """The papers' tables for any labelled pairs and any recognizers."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from pandas import DataFrame
 
 from ..analysis import Analysis
-from ..pairs import Pair, pair_hash
 from ..problems import UserError
-from ..recognizers.base import Recognizer
+from ..recognizers.base import Recognizer, TupleRecognizer
 from .scores import calibration_error, fisher, mcnemar, verdict_scores
 from .tuple_level import PAIR_KINDS, automatic_label, pair_kind, unpaired_tuples
 
@@ -27,17 +26,17 @@ class Outcome(NamedTuple):
     instances: list[tuple[bool, bool, float]]  # for PS and NS tuples: the implied label, the system's, its significance
 
 
-def outcome(pair: Pair, analysis: Analysis) -> Outcome:
+def outcome(label: bool, analysis: Analysis) -> Outcome:
     unpaired = unpaired_tuples(analysis)
-    implied = automatic_label(bool(pair.label), unpaired)
+    implied = automatic_label(label, unpaired)
     instances = [(implied, d.significant, d.significance) for d in unpaired] if implied is not None else []
-    return Outcome(analysis.paraphrase, analysis.probability, pair_kind(bool(pair.label), unpaired), instances)
+    return Outcome(analysis.paraphrase, analysis.probability, pair_kind(label, unpaired), instances)
 
 
-def unseen(pairs: Iterable[Pair], recognizers: Sequence[Recognizer]) -> list[bool]:
+def unseen(hashes: Iterable[str], recognizers: dict[str, Recognizer]) -> list[bool]:
     """Which pairs none of the recognizers was trained on."""
-    trained = {hash for recognizer in recognizers for hash in recognizer.model.trained_on}
-    found = [pair_hash(pair.sentence1, pair.sentence2) not in trained for pair in pairs]
+    trained = {hash for recognizer in recognizers.values() for hash in recognizer.model.trained_on}
+    found = [hash not in trained for hash in hashes]
     if not any(found):
         raise UserError(
             "There are no labelled pairs that the recognizers were not trained on, so no score would mean anything."
@@ -49,10 +48,15 @@ def unseen(pairs: Iterable[Pair], recognizers: Sequence[Recognizer]) -> list[boo
 class Results:
     labels: list[bool]
     outcomes: dict[str, list[Outcome]]  # by recognizer
-    models: dict[str, str]
-    divider: str | None  # whose unpaired tuples divide the pairs, as in Table 3
-    left_out: int = 0
-    seconds: dict[str, float] | None = None
+    recognizers: dict[str, Recognizer]
+    left_out: int
+    seconds: dict[str, float]
+
+    @property
+    def divider(self) -> str | None:
+        """Whose unpaired tuples divide the pairs, as in Table 3: the paper's own recognizer, if it is there."""
+        explaining = [name for name, recognizer in self.recognizers.items() if isinstance(recognizer, TupleRecognizer)]
+        return min(explaining, key=lambda name: not name.startswith("qiu"), default=None)
 
     def _parts(self) -> dict[str, list[int]]:
         parts = {"overall": list(range(len(self.labels)))}
@@ -90,7 +94,8 @@ class Results:
         for (one, a), (other, b) in combinations(right.items(), 2):
             only = Counter(zip(a, b, strict=True))
             tests.append({
-                "recognizer": one, "against": other, "only it right": only[True, False], "only the other right": only[False, True],
+                "recognizer": one, "against": other,
+                "only it right": only[True, False], "only the other right": only[False, True],
                 "mcnemar_p": mcnemar(only[True, False], only[False, True]), "fisher_p": fisher(sum(a), sum(b), len(a)),
             })  # fmt: skip
         return tests
@@ -99,7 +104,7 @@ class Results:
         parts = self._parts()
         recognizers = {
             name: {
-                "model": self.models[name],
+                "model": self.recognizers[name].model.version,
                 **self._scores(name, parts["overall"]),
                 "calibration_error": calibration_error(self.labels, [o.probability for o in found]),
                 "parts": {part: self._scores(name, ids) for part, ids in parts.items() if part != "overall"},
@@ -153,7 +158,7 @@ class Results:
                 {"recognizer": name, "model": f["model"], "calibration error": f["calibration_error"]}
                 for name, f in systems
             ],
-            "Seconds": [{"step": step, "seconds": round(seconds, 2)} for step, seconds in (self.seconds or {}).items()],
+            "Seconds": [{"step": step, "seconds": round(seconds, 2)} for step, seconds in self.seconds.items()],
         }
         return {title: DataFrame(rows) for title, rows in tables.items() if rows}
 

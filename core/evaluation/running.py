@@ -1,14 +1,14 @@
-"""Runs recognizers over labelled pairs, from a file or from the store, and collects their results."""
+"""Runs recognizers over labelled pairs and collects their results."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from time import perf_counter
 
 from ..analysis import Analysis
-from ..pairs import Pair
+from ..pairs import Pair, pair_hash
 from ..parsing import seconds_parsing
 from ..problems import UserError
-from ..recognizers.base import Recognizer, TupleRecognizer
+from ..recognizers.base import Recognizer
 from .results import Results, outcome, unseen
 
 
@@ -20,15 +20,14 @@ def evaluate(
     """Pairs that any of the recognizers was trained on are left out for all of them."""
     if any(pair.label is None for pair in pairs):
         raise UserError("Every pair needs a label to be evaluated.")
-    kept = list(compress(pairs, unseen(pairs, list(recognizers.values()))))
+    kept = list(compress(pairs, unseen((pair_hash(p.sentence1, p.sentence2) for p in pairs), recognizers)))
     outcomes, seconds = {}, {}
     for name, recognizer in recognizers.items():
         started, parsing = perf_counter(), sum(seconds_parsing.values())
-        outcomes[name] = [outcome(*both) for both in zip(kept, analyse(recognizer, kept), strict=True)]
+        outcomes[name] = [
+            outcome(bool(pair.label), found) for pair, found in zip(kept, analyse(recognizer, kept), strict=True)
+        ]
         seconds[f"{name}, in all"] = perf_counter() - started
         if parsing := sum(seconds_parsing.values()) - parsing:
             seconds[f"{name}, parsing with {recognizer.parser}"] = parsing
-    explaining = [name for name, recognizer in recognizers.items() if isinstance(recognizer, TupleRecognizer)]
-    divider = next((name for name in explaining if name.startswith("qiu")), explaining[0] if explaining else None)
-    models = {name: recognizer.model.version for name, recognizer in recognizers.items()}
-    return Results([bool(pair.label) for pair in kept], outcomes, models, divider, len(pairs) - len(kept), seconds)
+    return Results([bool(pair.label) for pair in kept], outcomes, recognizers, len(pairs) - len(kept), seconds)

@@ -11,11 +11,12 @@ import msgspec
 from ..judgments import Judgments
 from ..pairs import Pair
 from ..problems import UserError
-from .tables import Row, Table, read_bytes, read_table
+from .tables import OpenQuestion, Row, Table, read_bytes, read_table
 
 # Names are compared in lower case, without spaces or punctuation. The earlier name wins.
+STEMS = ("sentence", "sent", "text", "question", "string", "s", "q")
 SENTENCE_NAMES = [
-    *((stem + one, stem + two) for stem in ("sentence", "sent", "text", "question", "string", "s", "q") for one, two in ("12", "ab")),
+    *((stem + one, stem + two) for stem in STEMS for one, two in ("12", "ab")),
     ("1string", "2string"), ("premise", "hypothesis"), ("firstsentence", "secondsentence"), ("t", "h"),
 ]  # fmt: skip
 OTHER_NAMES = {
@@ -27,14 +28,16 @@ OTHER_NAMES = {
     "annotator": ("annotator", "annotatorid", "annotatorname", "rater", "coder"),
     "blind_label": ("blindlabel",), "corpus_label": ("corpuslabel",), "split": ("split",),
     "judgments": ("judgments",), "note": ("note",), "blind": ("blind",), "prefilled": ("prefilled",),
+    "flagged": ("flagged",), "left_out": ("leftout",), "guideline": ("guideline",), "annotated_at": ("annotatedat",),
     "1id": ("1id",), "2id": ("2id",),
 }  # fmt: skip
 LABELS = {
-    **dict.fromkeys(("1", "true", "yes", "y", "t", "+pp", "paraphrase", "equivalent", "duplicate"), True),
-    **dict.fromkeys(("0", "false", "no", "n", "f", "-pp", "notparaphrase", "nonparaphrase", "notequivalent", "notduplicate"), False),
+    **dict.fromkeys("1 true yes y t +pp paraphrase equivalent duplicate".split(), True),
+    **dict.fromkeys("0 false no n f -pp notparaphrase nonparaphrase notequivalent notduplicate".split(), False),
     **dict.fromkeys(("", "unsure", "na", "n/a", "null", "nan", "?"), None),
 }  # fmt: skip
-OF_AN_ANNOTATION = ("blind_label", "corpus_label", "judgments", "note", "blind", "prefilled")
+YES_OR_NO = ("blind_label", "corpus_label", "blind", "prefilled", "flagged", "left_out")
+OF_AN_ANNOTATION = (*YES_OR_NO, "judgments", "note", "guideline", "annotated_at")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,20 +62,14 @@ class Verdict(NamedTuple):
     note: str
     blind: bool
     prefilled: bool
+    flagged: bool
+    left_out: bool
 
 
 class Corpus(NamedTuple):
     pairs: list[Pair]
     verdicts: list[Verdict]
     columns: dict[str, str]  # which column each field came from
-
-
-class OpenQuestion(UserError):
-    """The file is sound, but only the user can say what it means."""
-
-    def __init__(self, message: str, options: list[str], about: str) -> None:
-        super().__init__(message)
-        self.options, self.about = options, about
 
 
 def read_file(path: Path, choices: Choices | None = None) -> Corpus:
@@ -98,7 +95,7 @@ def _key(name: str) -> str:
 
 def _sentence_columns(header: Sequence[str], chosen: Mapping[str, str]) -> list[str] | None:
     keys = {_key(name) for name in header}
-    named = [_key(chosen[name]) for name in ("sentence1", "sentence2") if name in chosen]
+    named = [_key(chosen[name]) for name in ("sentence1", "sentence2") if not chosen.get(name, "0").isdecimal()]
     if len(named) == 2 and keys >= set(named):
         return named
     return next((list(names) for names in SENTENCE_NAMES if keys >= set(names)), None)
@@ -121,9 +118,11 @@ def _locate(table: Table, choices: Choices) -> tuple[list[str], dict[str, int]]:
             raise UserError(f"There is no column {column!r}. The first row has: {_listed(shown)}.")
     if not {"sentence1", "sentence2"} <= places.keys():
         first = table.header or table.rows[0].cells
+        numbered = _listed([f"{n}: {cell}" for n, cell in enumerate(first, 1)])
         raise OpenQuestion(
-            f"Which columns hold the two sentences? The first row has: {_listed([f'{n}: {c}' for n, c in enumerate(first, 1)])}. "
-            "Head them sentence1 and sentence2, or give --sentence1 and --sentence2 a column's name (its number if there is no header).",
+            f"Which columns hold the two sentences? The first row has: {numbered}.",
+            "Head them sentence1 and sentence2, or give --sentence1 and --sentence2 a column's name "
+            "(its number if there is no header).",
             first,
             "columns",
         )
@@ -170,8 +169,10 @@ def _meanings(rows: list[Row], column: int, name: str, positive: Sequence[str]) 
             return keys[value] in map(_label_key, positive)
     elif unknown := sorted((value for value in keys if keys[value] not in LABELS), key=first_row.__getitem__):
         raise OpenQuestion(
-            f"Row {first_row[unknown[0]]}: the label {unknown[0]!r} is not yes or no; the column {name!r} holds {_listed(sorted(keys))}. "
-            "Say which labels mean a paraphrase with --positive VALUE or --positive '>=4', or leave them out with --no-labels.",
+            f"Row {first_row[unknown[0]]}: the label {unknown[0]!r} is not yes or no; "
+            f"the column {name!r} holds {_listed(sorted(keys))}.",
+            "Say which labels mean a paraphrase with --positive VALUE or --positive '>=4', "
+            "or leave them out with --no-labels.",
             sorted(keys.keys() - blank),
             "labels",
         )
@@ -212,7 +213,7 @@ def read_corpus(content: bytes, choices: Choices) -> Corpus:
     rows = _checked_rows(table, header, places, choices.where)
     meanings = {
         name: _meanings(rows, places[name], header[places[name]], choices.positive if name == "label" else ())
-        for name in ("label", "blind_label", "corpus_label", "blind", "prefilled")
+        for name in ("label", *YES_OR_NO)
         if name in places
     }
     if "1id" in places and "2id" in places and "id" not in choices.columns:
@@ -250,5 +251,5 @@ def _verdict(pair: int, cell: dict[str, str], label: dict[str, bool | None]) -> 
     except msgspec.DecodeError as error:
         raise UserError(f"the judgments are not as `paralens export` writes them ({error}).") from error
     blind = label.get("blind_label", label["label"])
-    how = (label.get("blind") is not False, bool(label.get("prefilled")))
+    how = (label.get("blind") is not False, *(bool(label.get(name)) for name in ("prefilled", "flagged", "left_out")))
     return Verdict(pair, cell["annotator"].strip(), label["label"], blind, judgments, cell.get("note", ""), *how)

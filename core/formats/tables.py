@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from bs4.dammit import UnicodeDammit
 
@@ -16,6 +17,7 @@ from ..problems import UserError
 MAX_BYTES = 500_000_000
 MAX_ROWS = 1_000_000
 TITLE_ROWS = 30  # how far down a header is looked for
+MANIFEST = "paralens-bundle.json"
 SEPARATORS = "\t,;|"
 WELL_QUOTED_TSV = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\r\n]*+)(?:[\t\r\n]|\Z))*+')
 QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"')
@@ -34,6 +36,14 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
+class OpenQuestion(UserError):
+    """The file is sound, but only the user can say what it means. `how` tells them the way to, in a command."""
+
+    def __init__(self, question: str, how: str, options: list[str], about: str) -> None:
+        super().__init__(f"{question} {how}")
+        self.question, self.options, self.about = question, options, about
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
@@ -41,6 +51,13 @@ def read_bytes(path: Path) -> bytes:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def is_bundle(content: bytes) -> bool:
+    try:
+        return MANIFEST in ZipFile(io.BytesIO(content)).namelist()
+    except BadZipFile:
+        return False
 
 
 def check_size(size: int) -> None:
@@ -58,7 +75,8 @@ def read_table(content: bytes, is_header: IsHeader, sheet: str | None = None) ->
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\x00" in text:
         raise UserError(
-            "This is not a text, Excel or Parquet file. If it is compressed, unpack it; if it is text, save it as UTF-8."
+            "This is not a text, Excel or Parquet file. If it is compressed, unpack it; if it is text, save it as "
+            "UTF-8."
         )
     start = text.lstrip()[:200]
     if re.match(r'\{\s*"|\[\s*[\[{\]]', start):
@@ -169,7 +187,9 @@ def _workbook(content: bytes, is_header: IsHeader, sheet: str | None) -> Table:
         raise UserError(f"This file is not a readable workbook ({error}). If it is a zip file, unpack it.") from error
     usable = [name for name in tables if tables[name].header] or [name for name in tables if tables[name].rows]
     if len(usable) > 1:
-        raise UserError(f"Several sheets could hold the pairs: {', '.join(usable)}. Name one with --sheet.")
+        raise OpenQuestion(
+            f"Several sheets could hold the pairs: {', '.join(usable)}.", "Name one with --sheet.", usable, "sheet"
+        )
     return tables[usable[0]] if usable else Table(None, [])
 
 
@@ -185,7 +205,7 @@ def _delimited(text: str, is_header: IsHeader) -> Table:
         return any(map(is_header, rows)), separator == "\t" and usual > 1, usual
 
     separator = declared[1] if declared else max(SEPARATORS, key=merit)
-    quoting = csv.QUOTE_MINIMAL if separator != "\t" or _tabs_are_quoted(text) else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if separator != "\t" or _tabs_are_quoted(text) else csv.QUOTE_NONE
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
     )
@@ -200,7 +220,8 @@ def _delimited(text: str, is_header: IsHeader) -> Table:
                 line = reader.line_num + 1
         except csv.Error as error:
             raise UserError(
-                f"Row {line} has a stray or unclosed quotation mark. Put the cell in quotation marks and double those inside it."
+                f"Row {line} has a stray or unclosed quotation mark. Put the cell in quotation marks and double "
+                "those inside it."
             ) from error
 
     return _under_header(_limited(rows()), is_header)

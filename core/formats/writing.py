@@ -3,9 +3,14 @@
 import csv
 import io
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, TYPE_CHECKING, Any
+
+from ..problems import UserError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -18,6 +23,19 @@ LATEX = {
 }  # fmt: skip
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 TABLE_FORMATS = ("text", "csv", "markdown", "latex")
+
+
+def save_file(path: Path, content: bytes) -> None:
+    """The file appears, or replaces an earlier one, only once it is complete."""
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix="partial-") as folder:
+            with (partial := Path(folder) / "file").open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def terminal_text(text: str) -> str:
@@ -68,7 +86,7 @@ def frame_records(frame: "DataFrame") -> list[dict[str, Any]]:
     ]
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
     return "" if value is None else f"{value:.3f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
 
@@ -85,7 +103,7 @@ def render_table(frame: "DataFrame", format: str) -> str:
         "markdown": lambda t: re.sub(r"\\([.,()%'/:=+-])", r"\1", markdown_text(t)),
         "latex": latex_text,
     }[format]
-    rows = [[escape(_shown(value)) for value in record.values()] for record in records]
+    rows = [[escape(shown(value)) for value in record.values()] for record in records]
     align = ["right" if frame[name].dtype.kind in "if" else "left" for name in frame.columns]
     if format == "latex":
         lines = [" & ".join(row) + r" \\" for row in (list(map(escape, names)), *rows)]

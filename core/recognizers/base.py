@@ -159,7 +159,7 @@ def pair_greedily(options: Iterable[Pairing], threshold: float, taken: Iterable[
 
 
 def locate(difference: Difference, token: Token, evidence: Evidence, paired: Collection[str]) -> Difference:
-    """Fill in where a difference sits: its word, its tree path to the nearest paired predicate, its barrier category."""
+    """Fill in where a difference sits: its word, its path to the nearest paired predicate, its barrier category."""
     side = difference.spans[0].side
     parse = evidence.parses[side]
     targets = [item.token for item in evidence.tuples if item.side == side and item.id in paired]

@@ -45,7 +45,8 @@ class Similarity(Recognizer):
         probability = self.model.verdict.probability(evidence.features)
         reason = f"The sentences overlap {'enough' if probability >= 0.5 else 'too little'}."
         if "threshold" in self.model.settings:
-            reason += f" Their similarity is {evidence.features['score']:.2f}; it takes {self.model.settings['threshold']:.2f}."
+            score, needed = evidence.features["score"], self.model.settings["threshold"]
+            reason += f" Their similarity is {score:.2f}; it takes {needed:.2f}."
         return self._analysis(pair, probability >= 0.5, probability, reason)
 
     def idf(self, token: Token) -> float:

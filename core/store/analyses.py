@@ -1,6 +1,6 @@
 """The cache of evidence and analyses, and the one resumable function that fills it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -34,14 +34,18 @@ def _gathered_by(recognizer: Recognizer) -> ColumnElement[bool]:
 
 def unanalysed(store: Store, recognizer: Recognizer, dataset: Dataset, limit: int | None = None) -> list[int]:
     """In the order in which annotators will get them."""
-    lacking = ~exists().where(analyses.c.pair_id == pairs.c.id, made_by(recognizer))
+    missing = ~exists().where(analyses.c.pair_id == pairs.c.id, made_by(recognizer))
     query = (
         select(pairs.c.id)
-        .where(pairs.c.dataset_id == dataset.id, lacking)
+        .where(pairs.c.dataset_id == dataset.id, missing)
         .order_by(pairs.c.tier, pairs.c.rank)
         .limit(limit)
     )
     return [row.id for row in store.rows(query)]
+
+
+def lacking(store: Store, recognizer: Recognizer, dataset: Dataset, among: Container[int]) -> list[int]:
+    return [id for id in unanalysed(store, recognizer, dataset) if id in among]
 
 
 def evidence_of(
@@ -88,8 +92,8 @@ def fill(
     """Analyse those of the pairs that need it. Each batch is saved before its size is yielded."""
     for part in chunks(ids, BATCH):
         done = analysis_ids(store, recognizer, part)
-        if lacking := [id for id in part if id not in done]:
-            found = evidence_of(store, recognizer, lacking, fresh)
+        if missing := [id for id in part if id not in done]:
+            found = evidence_of(store, recognizer, missing, fresh)
             _insert(store, analyses, [analysis_row(id, recognizer.analyse(*both)) for id, both in found.items()])
         yield len(part)
 
@@ -113,8 +117,8 @@ def analyses_of(
         }
 
     found = cached(ids)
-    lacking = [id for id in ids if id not in found]
-    return found | cached(lacking) if sum(fill(store, recognizer, lacking)) else found
+    missing = [id for id in ids if id not in found]
+    return found | cached(missing) if sum(fill(store, recognizer, missing)) else found
 
 
 def decode(content: str, trees: str | None = None) -> Analysis:

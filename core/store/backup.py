@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from ..problems import UserError
 from . import tables
 from .database import Store
+from .users import Researcher
 
 
 def back_up(store: Store, target: Path) -> None:
@@ -31,6 +32,12 @@ def back_up(store: Store, target: Path) -> None:
     except (OSError, DBAPIError) as error:
         cause = error.strerror if isinstance(error, OSError) else error.orig
         raise UserError(f"The backup {target} could not be written ({cause}).") from error
+
+
+def backup_bytes(lead: Researcher) -> bytes:
+    with TemporaryDirectory() as folder:
+        back_up(lead.store, path := Path(folder) / "backup.db")
+        return path.read_bytes()
 
 
 def _from_server(store: Store, path: Path) -> None:

@@ -25,7 +25,7 @@ ADVICE = {
     "unable to open": "Check that its folder exists and may be written to.",
     "full": "The disk is full. Free some space and try again; what was saved before is safe.",
     "disk I/O": "The disk may be full or failing. What was saved before is safe.",
-    "not a database": "The file is damaged or is no store. It was left as it is; `paralens restore` brings back a backup.",
+    "not a database": "It is damaged or no store, and was left as it is; `paralens restore` brings back a backup.",
     "malformed": "The file is damaged. It was left as it is; `paralens restore` brings back a backup.",
 }
 

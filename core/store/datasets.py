@@ -1,7 +1,7 @@
 """Datasets and their pairs."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, delete, func, select, update
@@ -11,6 +11,9 @@ from ..problems import UserError
 from .database import Store, chunks
 from .tables import annotations, datasets, pairs, sightings
 from .users import Researcher, User
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Dataset(NamedTuple):
@@ -77,9 +80,19 @@ def sizes(lead: Researcher, dataset: Dataset) -> dict[str, int]:
     return dict(zip(names, (*lead.store.rows(query)[0], *lead.store.rows(annotated)[0]), strict=True))
 
 
-def choose_recognizer(lead: Researcher, dataset: Dataset, recognizer: str, parser: str) -> None:
-    """For pairs that have not been handed out yet."""
+def overview(lead: Researcher) -> "DataFrame":
+    from pandas import DataFrame
+
+    return DataFrame([{"dataset": dataset.name, **sizes(lead, dataset)} for dataset in all_datasets(lead.store)])
+
+
+def choose_recognizer(lead: Researcher, dataset: Dataset, recognizer: str, parser: str) -> Dataset:
+    """For pairs that have not been handed out yet. It is tried first, so that no annotator meets a missing model."""
+    from ..recognizers import recognize
+
+    recognize("The model loads.", "The model runs.", recognizer=recognizer, parser=parser)
     lead.store.execute(update(datasets).filter_by(id=dataset.id).values(recognizer=recognizer, parser=parser))
+    return dataset._replace(recognizer=recognizer, parser=parser)
 
 
 def note_sighting(store: Store, user: User, sentence1: str, sentence2: str) -> None:

@@ -19,6 +19,7 @@ from .users import Researcher, find_or_add
 SPLITS = ("training", "development", "test")  # from the least protected to the most
 SPLIT_NAMES = {"train": "training", "dev": "development", "validation": "development", "valid": "development"}
 EXAMPLES = "examples"
+LEFT_OUT = 0  # the guideline version that holds annotations which their file marks as left out
 RESOURCES = files(__package__.rpartition(".")[0]) / "resources"
 
 
@@ -29,6 +30,16 @@ class Imported(NamedTuple):
     annotations: int
     namesakes: list[str]  # annotators in the file who are called like an account
 
+    def summary(self) -> str:
+        splits = ", ".join(f"{self.splits[name]:,} {name}" for name in SPLITS if name in self.splits)
+        parts = {
+            f"Added {self.added:,} pairs" + (f" ({splits})." if splits else "."): True,
+            f"{self.known:,} were there already.": self.known,
+            f"Added {self.annotations:,} annotations.": self.annotations,
+            f"The file's {', '.join(self.namesakes)} stays apart from the account of that name.": self.namesakes,
+        }
+        return " ".join(text for text, applies in parts.items() if applies)
+
 
 def dataset_id(connection: Connection, name: str, recognizer: str = "two-phase", parser: str = "spacy") -> int:
     if found := connection.scalar(select(datasets.c.id).filter_by(name=name)):
@@ -37,7 +48,7 @@ def dataset_id(connection: Connection, name: str, recognizer: str = "two-phase",
         insert(datasets).values(name=name, recognizer=recognizer, parser=parser).returning(datasets.c.id)
     ).scalar_one()
     connection.execute(
-        insert(guidelines).values(dataset_id=id, version=1, text=(RESOURCES / "guidelines.md").read_text("utf-8"))
+        insert(guidelines).values(dataset_id=id, version=1, text=(RESOURCES / "guidelines.txt").read_text("utf-8"))
     )
     return int(id)
 
@@ -50,30 +61,30 @@ def pair_key(pair: Pair) -> str:
 def import_corpus(lead: Researcher, name: str, corpus: Corpus, *, split: str | None = None) -> Imported:
     name = checked_name(name, "dataset")
     keys = [pair_key(pair) for pair in corpus.pairs]
-    rows = [
-        {
-            "key": key, "sentence1": pair.sentence1, "sentence2": pair.sentence2, "label": pair.label,
-            "extra": msgspec.json.encode(pair.extra).decode(), "hash": pair_hash(pair.sentence1, pair.sentence2),
-            "sentence_hashes": f"{sentence_hash(pair.sentence1)} {sentence_hash(pair.sentence2)}", "rank": lottery(key, "rank"), "wanted": None, "chosen": "random",
-            "unaided": False, "split": split or _split_named(pair.extra.get("split", "")),
-        }
-        for key, pair in zip(keys, corpus.pairs, strict=True)
-    ]  # fmt: skip
+    rows = [_row(key, pair, split) for key, pair in zip(keys, corpus.pairs, strict=True)]
     with lead.store.write() as connection:
         id = dataset_id(connection, name)
         new = _unknown(connection, id, rows)
         _fix_splits(connection, new)
         planned = connection.scalar(select(datasets.c.plan).filter_by(id=id)) is not None
+        shared = {"dataset_id": id, "wanted": 0 if planned else None, "chosen": "random", "unaided": False}
         for part in chunks(new):
-            connection.execute(
-                insert(pairs).values(dataset_id=id), [row | {"wanted": 0} for row in part] if planned else part
-            )
+            connection.execute(insert(pairs).values(shared), part)
         added = _add_verdicts(connection, id, corpus, keys) if corpus.verdicts else 0
         accounts = {
             name.casefold() for name in connection.scalars(select(users.c.name).where(users.c.role != "imported"))
         }
     namesakes = sorted({v.annotator for v in corpus.verdicts if v.annotator.casefold() in accounts})
     return Imported(len(new), len(rows) - len(new), dict(Counter(row["split"] for row in new)), added, namesakes)
+
+
+def _row(key: str, pair: Pair, split: str | None) -> dict[str, Any]:
+    return {
+        "key": key, "sentence1": pair.sentence1, "sentence2": pair.sentence2, "label": pair.label,
+        "extra": msgspec.json.encode(pair.extra).decode(), "hash": pair_hash(pair.sentence1, pair.sentence2),
+        "sentence_hashes": f"{sentence_hash(pair.sentence1)} {sentence_hash(pair.sentence2)}",
+        "rank": lottery(key, "rank"), "split": split or _split_named(pair.extra.get("split", "")),
+    }  # fmt: skip
 
 
 def _split_named(value: str) -> str | None:
@@ -125,7 +136,7 @@ def _add_verdicts(connection: Connection, dataset: int, corpus: Corpus, keys: li
     }
     columns = ("label", "blind_label", "judgments", "note")
     stored = (
-        select(annotations.c["pair_id", "user_id", *columns])
+        select(*annotations.c["pair_id", "user_id", *columns])
         .join(pairs)
         .where(pairs.c.dataset_id == dataset, annotations.c.state == "confirmed")
     )
@@ -138,20 +149,18 @@ def _add_verdicts(connection: Connection, dataset: int, corpus: Corpus, keys: li
             raise UserError(
                 f"{v.annotator} has two different answers for the pair {keys[v.pair]!r}. Nothing was imported."
             )
-    blind = {(ids[keys[v.pair]], people[v.annotator]): v for v in corpus.verdicts}
-    shared = {"state": "confirmed", "guideline": version, "client": f"import-{secrets.token_hex(6)}"}
+    latest = {(ids[keys[v.pair]], people[v.annotator]): v for v in corpus.verdicts}
+    shared = {"state": "confirmed", "client": f"import-{secrets.token_hex(6)}"}
     rows = [
-        {
-            "pair_id": work[0],
-            "user_id": work[1],
-            "sequence": n,
-            "blind": blind[work].blind,
-            "prefilled": blind[work].prefilled,
-        }
-        | dict(zip(columns, values, strict=True))
-        for n, (work, values) in enumerate(given.items())
-        if current.get(work) != values
+        {"pair_id": work[0], "user_id": work[1], "sequence": n, "guideline": LEFT_OUT if v.left_out else version}
+        | {"blind": v.blind, "prefilled": v.prefilled, "flagged": v.flagged}
+        | dict(zip(columns, given[work], strict=True))
+        for n, (work, v) in enumerate(latest.items())
+        if current.get(work) != given[work]
     ]
+    pilot = {"dataset_id": dataset, "version": LEFT_OUT}
+    if any(v.left_out for v in corpus.verdicts) and not connection.scalar(select(guidelines.c.id).filter_by(**pilot)):
+        connection.execute(insert(guidelines).values(text="Left out in the imported file.", excluded=True, **pilot))
     for part in chunks(rows):
         connection.execute(insert(annotations).values(shared), part)
     return len(rows)
@@ -159,9 +168,7 @@ def _add_verdicts(connection: Connection, dataset: int, corpus: Corpus, keys: li
 
 def add_examples(lead: Researcher) -> None:
     """On a store's first run. They are all training pairs, so that any correction can be learned from."""
-    if not lead.store.rows(select(settings).filter_by(name=EXAMPLES)) and not lead.store.rows(
-        select(datasets).limit(1)
-    ):
+    if not any(map(lead.store.rows, (select(settings).filter_by(name=EXAMPLES), select(datasets).limit(1)))):
         import_corpus(lead, EXAMPLES, example_corpus(), split="training")
     lead.store.execute(lead.store.insert_new(settings).values(name=EXAMPLES, value="offered"))
 

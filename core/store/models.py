@@ -11,6 +11,7 @@ from ..recognizers import check_name, with_model
 from ..recognizers.base import Recognizer
 from ..recognizers.model import Model, load_model
 from .database import Store
+from .datasets import Dataset
 from .tables import models
 from .users import Researcher
 
@@ -34,6 +35,11 @@ def stored_recognizer(store: Store, name: str, *, parser: str = "spacy", version
     return with_model(shipped if version in (SHIPPED, shipped.version) else _stored(store, name, version), parser)
 
 
+def dataset_recognizer(store: Store, dataset: Dataset, name: str | None = None) -> Recognizer:
+    """On the dataset's parser; by default, the one that its annotators check."""
+    return stored_recognizer(store, name or dataset.recognizer, parser=dataset.parser)
+
+
 def add_version(lead: Researcher, model: Model, report: Any) -> None:
     encoded = {"report": msgspec.json.encode(report).decode(), "content": msgspec.json.encode(model).decode()}
     lead.store.execute(
@@ -52,4 +58,4 @@ def activate(lead: Researcher, name: str, version: str) -> None:
 def versions(lead: Researcher, name: str) -> list[Any]:
     """The newest first."""
     columns = models.c["version", "active", "report", "created"]
-    return list(lead.store.rows(select(columns).filter_by(recognizer=name).order_by(models.c.id.desc())))
+    return list(lead.store.rows(select(*columns).filter_by(recognizer=name).order_by(models.c.id.desc())))

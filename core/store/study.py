@@ -80,7 +80,7 @@ def load_study(lead: Researcher, dataset: Dataset) -> Study:
         size = connection.scalar(select(func.count()).where(t.pairs.c.dataset_id == dataset.id)) or 0
         people = set(connection.scalars(select(t.exclusions.c.user_id).filter_by(dataset_id=dataset.id)))
         pilots = set(connection.scalars(select(t.guidelines.c.version).filter_by(dataset_id=dataset.id, excluded=True)))
-    annotations, left_out, gold = defaultdict(list), [], {}
+    annotations, left_out, gold = defaultdict(list), [], dict[int, Annotation]()
     for state, judgments, *values in rows:
         annotation = Annotation(judgments and _judgments.decode(judgments), *values)
         if state == "gold":

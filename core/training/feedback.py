@@ -5,6 +5,7 @@ from dataclasses import replace as with_fields
 from typing import NamedTuple
 
 from msgspec.structs import replace
+from pandas import DataFrame
 
 from ..analysis import Link
 from ..evaluation.tuple_level import automatic_label
@@ -13,6 +14,7 @@ from ..pairs import Pair, pair_hash
 from ..recognizers.base import Evidence, TupleRecognizer
 from ..recognizers.model import Instance, Model
 from ..recognizers.qiu import Qiu
+from ..recognizers.two_phase.recognizer import ENCODER
 from .classifiers import fit_logistic, fit_svm
 from .papers import THRESHOLDS
 from .two_phase import fit_significance
@@ -89,3 +91,10 @@ def _threshold(recognizer: Qiu, lessons: Sequence[Lesson]) -> float:
         return right - LEAST_GAIN * (threshold != current), -abs(threshold - current)
 
     return max([current, *THRESHOLDS], key=merit)
+
+
+def heaviest_features(model: Model, count: int = 20) -> DataFrame:
+    """Of the significance classifier. The encoder's own score, which is no word or path, is left out."""
+    weights = [(name, weight) for name, weight in model.significance.weights.items() if name != ENCODER]
+    heaviest = sorted(weights, key=lambda both: -abs(both[1]))[:count]
+    return DataFrame(sorted(heaviest, key=lambda both: -both[1]), columns=["path, predicate or kind", "weight"])

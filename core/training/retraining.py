@@ -1,9 +1,12 @@
 """A training run on a store's annotations: refit, compare with the active model, and keep the version."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
+from pandas import DataFrame
 from sqlalchemy import select
 
 from ..evaluation.scores import mcnemar
@@ -14,7 +17,7 @@ from ..recognizers.base import Evidence, Recognizer, TupleRecognizer
 from ..store import tables as t
 from ..store.analyses import evidence_of
 from ..store.datasets import Dataset
-from ..store.models import SHIPPED, activate, add_version, stored_recognizer
+from ..store.models import SHIPPED, activate, add_version, stored_recognizer, versions
 from ..store.study import Study, load_study
 from ..store.users import Researcher
 from .feedback import Lesson, lesson, refit
@@ -56,9 +59,10 @@ class Run(Struct, kw_only=True):
         ending = {
             "activated": f"{comparison} It is now in use.",
             "worse": f"{comparison} That is significantly worse, so it was not activated.",
-            "undecided": f"There are {count} labelled development pairs, too few to tell whether it is better, so the choice is yours.",
+            "undecided": f"With {count} labelled development pairs, too few to tell if it is better, you decide.",
         }[self.outcome]
-        matched = f"It agrees with {self.judgments_matched[1]:,} of those significance labels; the model before, with {self.judgments_matched[0]:,}."
+        then, now = self.judgments_matched
+        matched = f"It agrees with {now:,} of those significance labels; the model before, with {then:,}."
         return f"Version {self.version} of {self.recognizer} learned from {learned}. {matched} {ending}"
 
 
@@ -73,7 +77,7 @@ def _lessons(study: Study, base: TupleRecognizer, protected: set[str]) -> list[L
 
 def _development(study: Study, base: Recognizer, active: Recognizer) -> list[Labelled]:
     """Labelled by the annotators where they have decided, else by the corpus."""
-    query = select(t.pairs.c["id", "label", "hash"]).filter_by(dataset_id=study.dataset.id, split="development")
+    query = select(*t.pairs.c["id", "label", "hash"]).filter_by(dataset_id=study.dataset.id, split="development")
     trained, labels = set(active.model.trained_on), {}
     for id, label, hash in study.lead.store.rows(query.order_by(t.pairs.c.hash)):
         human = study.consensus[id].label if id in study.consensus else None
@@ -98,7 +102,8 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     held_back = sum(not protected.isdisjoint(row.sentence_hashes.split()) for row in annotated)
     if not lessons:
         raise UserError(
-            f"There is nothing to learn from yet: {len(annotated)} pairs are annotated, and {held_back} of them are development "
+            f"There is nothing to learn from yet: {len(annotated)} pairs are annotated, and {held_back} of them are "
+            "development "
             "or test pairs, which never train. Check the reasoning of some more pairs."
         )
     model, development = refit(base, lessons), [row for study in studies for row in _development(study, base, active)]
@@ -124,7 +129,8 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     worse = p < 0.05 and sum(after) < sum(before)
     run = Run(
         recognizer=name, version=model.version, compared_with=active.model.version, datasets=[d.name for d in datasets],
-        learned_from={"pairs": len(lessons), "significance labels": len(instances), "pairing labels": sum(len(x.links) for x in lessons)},
+        learned_from={"pairs": len(lessons), "significance labels": len(instances),
+                      "pairing labels": sum(len(x.links) for x in lessons)},
         held_back=held_back, judgments_matched=(matched[0], matched[1]), development_pairs=len(development),
         right=(sum(before), sum(after)), p=p, flips=flips,
         curve=[(size, count / len(development)) for size, count in sorted(curve.items()) if development],
@@ -134,3 +140,19 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     if run.outcome == "activated":
         activate(lead, name, model.version)
     return run
+
+
+def runs(lead: Researcher, name: str) -> dict[str, Run | None]:
+    """By version, the newest first. A version that came in a bundle has no record of its run."""
+    return {row.version: msgspec.json.decode(row.report, type=Run | None) for row in versions(lead, name)}
+
+
+def version_table(lead: Researcher, name: str) -> DataFrame:
+    active, reports = stored_recognizer(lead.store, name).model, runs(lead, name)
+    rows = [
+        (row.version, row.active, f"{datetime.fromtimestamp(row.created):%Y-%m-%d %H:%M}",
+         ", ".join(run.datasets) if (run := reports[row.version]) else "a bundle", run and run.learned_from["pairs"])
+        for row in versions(lead, name)
+    ]  # fmt: skip
+    rows.append((SHIPPED, active.version == active.base, "", "corpora", None))
+    return DataFrame(rows, columns=["version", "in use", "trained", "on", "annotated pairs"])

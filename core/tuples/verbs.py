@@ -23,7 +23,8 @@ ALTERNATING = _words(
     ease widen narrow weaken strengthen worsen recover resume return stand sit hang roll settle form split land
     mature heal boil dry cool shut accelerate diminish fade swell trade separate merge combine apply
     run_down break_down add_up build_up pay_off shut_down slow_down hatch leak spill shake bounce swing wake
-    reopen unfold connect relate lower lengthen tighten edge inch vest convert pass fail blow go get collapse fly rot rotate
+    reopen unfold connect relate lower lengthen tighten edge inch vest convert pass fail blow go get collapse
+    fly rot rotate
     follow level finish rush qualify rest burst translate contract step operate run leap erode heat ring compare benefit
     stretch stick sag soften age float unravel count proceed retreat intensify stall mount pour gather warm stabilize
     pile relax revive circulate spin quadruple flatten unite halt pop"""
@@ -46,11 +47,13 @@ PREPOSITIONAL = {
     for verb, prepositions in (
         entry.split(":")
         for entry in """look:at/for/into/after/to/like talk:about/of think:of deal:with listen:to
-        ask:for/about care:about/for work:on/through agree:on/to/upon worry:about rely:on/upon depend:on/upon know:about/of
+        ask:for/about care:about/for work:on/through agree:on/to/upon worry:about rely:on/upon depend:on/upon
+        know:about/of
         hear:about/of believe:in hope:for call:for/on speak:about/of refer:to respond:to reply:to focus:on
         participate:in comment:on complain:about/of vote:for/on/against apply:for meet:with insist:on object:to
         suffer:from account:for check:on/with learn:about/of read:about write:about forget:about decide:on search:for
-        feel:like go:over/with clash:with bother:with remark:on escape:from pray:for live:in/with/at/on stare:at laugh:at cope:with plan:on/for invest:in succeed:in lead:to fight:with/against
+        feel:like go:over/with clash:with bother:with remark:on escape:from pray:for live:in/with/at/on
+        stare:at laugh:at cope:with plan:on/for invest:in succeed:in lead:to fight:with/against
         argue:with/over/about approve:of testify:about dream:of/about wish:for apologize:for interfere:with/in
         comply:with benefit:from count:on concentrate:on specialize:in warn:of/about sign:for
         play:with wonder:about inquire:about report:on tell:about/of consult:with compete:with/in react:to

@@ -12,21 +12,23 @@ MODALS = frozenset(
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "de")
 OPPOSED = [
     tuple(frozenset(side.split()) for side in group.split("/"))
-    for group in """rise raise gain climb increase grow jump soar surge up high higher more most above expand boost advance
-    / fall lower lose drop decrease shrink slip sink plunge down low less least fewer below cut reduce decline dip,
-    open / close shut, start begin / end stop finish, win / lose, buy / sell, lend / borrow, give send / take receive,
-    accept approve allow permit support back agree pass / reject ban forbid oppose refuse veto block deny,
-    arrive enter come join / leave depart exit go quit, hire / fire dismiss, love like praise / hate criticise criticize,
-    build create repair / destroy demolish damage, remember / forget, succeed pass / fail, include add / exclude remove,
-    before early earlier first / after late later last, always often / never rarely seldom, all many most / few no none,
-    good better best improve / bad worse worst worsen, big large long wide / small little short narrow, old / new young,
-    hot warm / cold cool, fast quick quickly / slow slowly, strong strengthen / weak weaken, rich / poor, easy / hard difficult,
-    cheap / expensive, safe / dangerous, true right / false wrong, guilty convict / innocent acquit, alive live survive / dead die,
-    north / south, east / west, left / right, inside / outside, for / against, import / export, profit / loss,
-    happy / sad, full / empty, public / private, confirm admit / deny, find / lose, attack / defend, push / pull,
-    ally friend / enemy, majority / minority, maximum / minimum, positive / negative, tighten / loosen ease""".split(
-        ","
-    )
+    for group in """
+    rise raise gain climb increase grow jump soar surge up high higher more most above expand boost
+    advance / fall lower lose drop decrease shrink slip sink plunge down low less least fewer below
+    cut reduce decline dip, open / close shut, start begin / end stop finish, win / lose, buy /
+    sell, lend / borrow, give send / take receive, accept approve allow permit support back agree
+    pass / reject ban forbid oppose refuse veto block deny, arrive enter come join / leave depart
+    exit go quit, hire / fire dismiss, love like praise / hate criticise criticize, build create
+    repair / destroy demolish damage, remember / forget, succeed pass / fail, include add / exclude
+    remove, before early earlier first / after late later last, always often / never rarely seldom,
+    all many most / few no none, good better best improve / bad worse worst worsen, big large long
+    wide / small little short narrow, old / new young, hot warm / cold cool, fast quick quickly /
+    slow slowly, strong strengthen / weak weaken, rich / poor, easy / hard difficult, cheap /
+    expensive, safe / dangerous, true right / false wrong, guilty convict / innocent acquit, alive
+    live survive / dead die, north / south, east / west, left / right, inside / outside, for /
+    against, import / export, profit / loss, happy / sad, full / empty, public / private, confirm
+    admit / deny, find / lose, attack / defend, push / pull, ally friend / enemy, majority /
+    minority, maximum / minimum, positive / negative, tighten / loosen ease""".split(",")
 ]
 
 

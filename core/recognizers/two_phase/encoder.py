@@ -105,7 +105,8 @@ class Encoder:
         graph = _graph_file(folder, adapter, quantize)
         self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self.tokenizer = load_tokenizer(folder)
-        self.embeddings: Any = safe_open(folder / "model.safetensors", "numpy").get_slice(EMBEDDINGS)
+        weights: Any = safe_open(folder / "model.safetensors", "numpy")
+        self.embeddings = weights.get_slice(EMBEDDINGS)
 
     def encode(self, first: str, second: str) -> Encoded:
         words = compare_words(first, second)

@@ -52,7 +52,7 @@ class TwoPhase(TupleRecognizer):
         return pair_greedily(self.pairings_of(evidence.candidates), self.model.settings["threshold"])
 
     def find_differences(self, evidence: Evidence, pairings: list[Pairing]) -> list[Difference]:
-        """The encoder's calibrated hazard for the whole pair is shared out by the hazards of each difference's words."""
+        """The encoder's calibrated hazard for the pair is shared out by the hazards of each difference's words."""
         found = find_differences(evidence, pairings)
         total = math.log1p(math.exp(self.model.verdict.score(evidence.features))) if evidence.suspects else 0.0
         shares = [0.0 if difference.kind == "repeat" else hazard for difference, hazard in found]

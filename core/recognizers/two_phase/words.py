@@ -85,7 +85,7 @@ def read_words(tokenizer: Tokenizer, first: list[Word], second: list[Word]) -> R
             piece = word.text if clings else " " + word.text
             texts[side] += piece
             owners[side] += [i] * len(piece)
-    encoding = tokenizer.encode(*texts)
+    encoding = tokenizer.encode(texts[0], texts[1])
     owner = np.array(
         [
             -1 if side is None else owners[side][end - 1]

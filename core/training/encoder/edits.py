@@ -60,7 +60,7 @@ def with_cause(first: str, same: str, broken: str) -> Example:
 
 
 def _phrase(head: Token) -> str | None:
-    words = [t for t in head.doc[head.left_edge.i : head.i + 1]]
+    words = list(head.doc[head.left_edge.i : head.i + 1])
     if len(words) > 4 or head.tag_ in ("WDT", "WP", "DT", "CD") or any(t.is_punct for t in words):
         return None
     text = head.doc[words[0].i : head.i + 1].text
@@ -224,7 +224,7 @@ class Editor:
         second = spelled if same or self._chance(0.35) else self._pick([f"{other:,}", f"{one * 10:,}", str(one + 1)])
         first = str(one) if same or self._chance(0.7) else lex.NUMBERS[one].replace("_", " ")
         slot = self._pick(["subject", "object"])
-        a, b = (self._active(replace(clause, **{slot: f"{n} {noun}"})) for n in (first, second))  # type: ignore[arg-type]
+        a, b = (self._active(replace(clause, **{slot: f"{n} {noun}"})) for n in (first, second))
         return Example(a, b, same)
 
     def quantity(self) -> Example | None:
@@ -239,12 +239,13 @@ class Editor:
     def name(self) -> Example | None:
         clause = self._pick(self.clauses)
         kind, slot, lead = self._pick(
-            [("GPE", "rest", "in "), ("GPE", "rest", "near "), ("PERSON", "subject", ""), ("ORG", "subject", ""), ("", "rest", "")]
+            [("GPE", "rest", "in "), ("GPE", "rest", "near "), ("PERSON", "subject", ""),
+             ("ORG", "subject", ""), ("", "rest", "")]
         )  # fmt: skip
         one, other = self.random.sample(self.names[kind] if kind else lex.TIMES, 2)
         if set(one.lower().split()) & set(other.lower().split()) - {"the", "on", "in", "last"}:
             return None
-        a, b = (replace(clause, **{slot: lead + name}) for name in (one, other))  # type: ignore[arg-type]
+        a, b = (replace(clause, **{slot: lead + name}) for name in (one, other))
         return with_cause(self._pick([self._active] * 3 + [self._passive])(a), self._active(a), self._active(b))
 
     def addition(self) -> Example:

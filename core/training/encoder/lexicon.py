@@ -83,7 +83,8 @@ PRICES = [group[0] for group in _groups("gold, the index, the stock, revenue, th
 RISES = ["rose", "gained", "climbed", "increased by", "was up", "went up", "jumped"]
 FALLS = ["fell", "lost", "slipped", "decreased by", "was down", "went down", "declined"]
 QUANTITIES = _groups(
-    "all / every one of the, most / the majority of, many / a lot of, some / a number of, few / hardly any, no / none of the"
+    "all / every one of the, most / the majority of, many / a lot of, some / a number of, few / hardly any, no / "
+    "none of the"
 )
 MODALS = ["might", "may", "could", "should", "must", "will", "would", "plans to", "hopes to", "wanted to", "tried to"]
 NEGATIONS = ["did not", "didn't", "did not", "failed to", "refused to", "declined to", "could not", "forgot to"]

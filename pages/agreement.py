@@ -1,0 +1,115 @@
+"""Table 2, agreement between annotators, and the exports."""
+
+from functools import partial
+
+import streamlit as st
+from pandas import DataFrame
+
+from core.agreement.report import Report, agreement_report
+from core.exports.charts import kappa_heat_map
+from core.exports.files import export
+from core.recognizers.base import Recognizer
+from core.store.analyses import lacking
+from core.store.models import dataset_recognizer
+from core.store.study import Study
+
+from .shell.controls import analysed, chart, choice, pick_dataset, plain, recognizer_names, remembered, study_of, table
+from .shell.downloads import links
+from .shell.pair_view import show_stored_pair, step_through
+from .shell.session import store
+
+EVERYONE = "the consensus"
+
+
+def render() -> None:
+    columns = st.columns(3)
+    with columns[0]:
+        study = study_of(dataset := pick_dataset())
+    if not study.consensus:
+        st.info("No annotations count in this dataset yet. Label some pairs on Annotate, or invite people on Team.")
+        return
+    with columns[1]:
+        recognizer = dataset_recognizer(
+            store(), dataset, choice("System", "recognizer", recognizer_names(), dataset.recognizer)
+        )
+    with columns[2]:
+        who = choice("Table 2 of", "annotator", [EVERYONE, *(study.names[user] for user in study.annotators)])
+    analysed(recognizer, lacking(store(), recognizer, dataset, study.consensus))
+    make = partial(agreement_report, study, recognizer, annotator=None if who == EVERYONE else who)
+    report: Report = remembered(("agreement", dataset.id, recognizer.model.version, recognizer.parser, who), make)
+    tables = report.tables()
+    _headlines(report)
+    tabs = st.tabs(["Table 2", "Between annotators", "Against corpus and system", "Export"])
+    with tabs[0]:
+        _table2(report, tables, recognizer)
+    with tabs[1]:
+        _between(tables)
+    with tabs[2]:
+        st.caption(
+            "The system is scored only on pairs that were drawn at random or labelled exhaustively, "
+            "less those it trained on. The ceiling is one annotator against the majority of the others."
+        )
+        table("Against corpus and system", tables["Against corpus and system"])
+        table("What was counted", tables["What was counted"])
+    with tabs[3]:
+        _exports(study)
+
+
+def _headlines(report: Report) -> None:
+    alpha = report.sections["verdict", "blind"].overall["krippendorff_alpha"]
+    columns = st.columns(5)
+    columns[0].metric("annotated pairs", f"{report.about['annotated_pairs']:,}")
+    columns[1].metric(
+        "Krippendorff's alpha, verdicts", "undefined" if alpha["value"] is None else f"{alpha['value']:.2f}"
+    )
+    columns[1].caption(alpha["reason"] or f"n = {alpha['n']:,}")
+    for column, (name, (hits, n)) in zip(columns[2:], report.table2.ratios().items(), strict=True):
+        column.metric(name, f"{hits / n:.0%}" if n else "undefined")
+        column.caption(f"{hits:,} of {n:,}")
+
+
+def _table2(report: Report, tables: dict[str, DataFrame], recognizer: Recognizer) -> None:
+    st.caption(
+        f"Columns: the {report.table2.reference} label (+pp is a paraphrase), and whether the system's verdict is "
+        "right. "
+        "H is human, S system, C corpus. Click a cell to see its pairs."
+    )
+    frame = tables["Table 2"]
+    event = table("Table 2", frame, on_select="rerun", selection_mode="single-cell", row_height=28)
+    for row, column in event.selection.cells:
+        name, column = frame["count"].iloc[row], "total" if column == "count" else column
+        st.subheader(plain(f"{name}: {column}"), anchor=False)
+        if ids := report.table2.behind(name, column):
+            show_stored_pair(step_through(ids), recognizer)
+        else:
+            st.caption("No pair counts in this cell.")
+
+
+def _between(tables: dict[str, DataFrame]) -> None:
+    st.caption(
+        "Verdicts are the blind ones, with unsure as missing. Pre-filled and unaided answers are kept apart, since "
+        "people who accept the same pre-filled answers agree by construction. Low and high bound a 95% interval."
+    )
+    between, kappas = tables["Between annotators"], tables["Cohen's kappa"]
+    items = choice("Items", "items", list(between["items"].unique()), width=300)
+    table(f"Agreement on {items}", between[between["items"] == items])
+    if (chosen := kappas[kappas["items"] == items])["value"].notna().any():
+        st.subheader("Cohen's kappa", anchor=False)
+        chart("Cohen's kappa", kappa_heat_map(chosen))
+    if len(chosen):
+        table("Cohen's kappa", chosen)
+
+
+def _exports(study: Study) -> None:
+    made, name = partial(export, study.lead, study.dataset), study.dataset.name
+    for title, gold in (("Annotations", False), ("The finished corpus", True)):
+        files = {
+            label: (f".{f}", partial(made, f, gold=gold)) for label, f in (("JSON Lines", "jsonl"), ("CSV", "csv"))
+        }
+        links(f"{name} {'gold' if gold else 'annotations'}", files, title)
+    links(name, {"Excel workbook": (".xlsx", partial(made, "xlsx"))}, "Both, with every table")
+    bundles = {
+        "pseudonymised": (".zip", partial(made, "bundle")),
+        "with real names": ("-named.zip", partial(made, "bundle", real_names=True)),
+    }
+    links(f"{name} bundle", bundles, "A bundle for a paper's supplement")
