@@ -13,12 +13,13 @@ FOR_EVERYONE = (explore, annotate)
 FOR_RESEARCHERS = (agreement, adjudicate, training, errors, results, datasets, team)
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.25rem 2rem 1rem; max-width: 1500px }
-.downloads { opacity: 0.8 }
+.downloads { opacity: 0.75 }
+.downloads a { color: inherit }
 </style>"""
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/compare_arrows:", layout="wide")
+    st.set_page_config(page_icon="🔍", layout="wide")  # a Material icon would be fetched from Google
     st.html(STYLE)
     with user_errors():
         if not (user := user_with(st.context.cookies)):

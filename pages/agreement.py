@@ -57,20 +57,24 @@ def render() -> None:
 
 def _headlines(report: Report) -> None:
     alpha = report.sections["verdict", "blind"].overall["krippendorff_alpha"]
-    columns = st.columns(5)
-    columns[0].metric("annotated pairs", f"{report.about['annotated_pairs']:,}")
-    columns[1].metric(
-        "Krippendorff's alpha, verdicts", "undefined" if alpha["value"] is None else f"{alpha['value']:.2f}"
-    )
-    columns[1].caption(alpha["reason"] or f"n = {alpha['n']:,}")
-    for column, (name, (hits, n)) in zip(columns[2:], report.table2.ratios().items(), strict=True):
-        column.metric(name, f"{hits / n:.0%}" if n else "undefined")
-        column.caption(f"{hits:,} of {n:,}")
+    value = "undefined" if alpha["value"] is None else f"{alpha['value']:.2f}"
+    figures = [
+        ("annotated pairs", f"{report.about['annotated_pairs']:,}", f"{report.about['annotations']:,} annotations"),
+        ("Krippendorff's alpha, verdicts", value, alpha["reason"] or f"n = {alpha['n']:,}"),
+        *(
+            (name, f"{hits / n:.0%}" if n else "undefined", f"{hits:,} of {n:,}")
+            for name, (hits, n) in report.table2.ratios().items()
+        ),
+    ]
+    for column, (name, figure, basis) in zip(st.columns(len(figures)), figures, strict=True):
+        with column.container(gap=None):
+            st.metric(name, figure)
+            st.caption(basis)
 
 
 def _table2(report: Report, tables: dict[str, DataFrame], recognizer: Recognizer) -> None:
     st.caption(
-        f"Columns: the {report.table2.reference} label (+pp is a paraphrase), and whether the system's verdict is "
+        f"Columns: the {report.table2.reference} label, and whether the system's verdict is "
         "right. "
         "H is human, S system, C corpus. Click a cell to see its pairs."
     )

@@ -10,7 +10,7 @@ from ..analysis import Analysis
 from ..judgments import OF_A_WHOLE_TUPLE, judged_significance, overlay
 from .consensus import Consensus
 
-COLUMNS = ("+pp, right", "+pp, wrong", "-pp, right", "-pp, wrong")
+COLUMNS = ("paraphrase, right", "paraphrase, wrong", "non-paraphrase, right", "non-paraphrase, wrong")
 NO_REFERENCE = "no label"
 ROWS = (
     PAIRS := "sentence pairs",
@@ -19,7 +19,7 @@ ROWS = (
     CORRECT := "correct tuple pairs (H and S)",
     MISSED := "missed tuple pairs (H)",
     *(f"significant unpaired tuples ({who})" for who in ("H", "S", "H and S")),
-    OTHER_REASON := "-pp for other reasons",
+    OTHER_REASON := "non-paraphrases for other reasons",
     *(f"other significant differences ({who})" for who in ("H", "S", "H and S")),
     UNJUDGED := "tuple pairs not judged (S)",
     TIED := "tied verdicts (H)",
@@ -75,7 +75,7 @@ def table2(rows: Iterable[tuple[int, bool | None, Consensus, Analysis]]) -> Tabl
             if count:
                 table.counts[row, column] += count
                 table.pairs[row, column].append(id)
-        if column == "-pp, right" and human.judgments and analysis.differences:
+        if column == "non-paraphrase, right" and human.judgments and analysis.differences:
             table.checked_rejections += 1
             table.true_causes += any(
                 count for row, count in counts.items() if row.startswith(("sig", "other")) and "H and S" in row

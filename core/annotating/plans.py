@@ -64,7 +64,9 @@ def apply_plan(lead: Researcher, dataset: Dataset, plan: Plan) -> None:
         }
         for n, id in enumerate(sample)
     ]
-    begun = exists().where(t.assignments.c.pair_id == t.pairs.c.id, t.assignments.c.status.not_in(("open", "lapsed")))
+    begun = exists().where(
+        t.assignments.c.pair_id == t.pairs.c.id, t.assignments.c.status != "open", t.assignments.c.status != "lapsed"
+    )
     shown = exists().where(t.assignments.c.pair_id == t.pairs.c.id, t.assignments.c.status != "lapsed")
     change = (
         update(t.pairs)

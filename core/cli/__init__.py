@@ -1,6 +1,7 @@
 """The `paralens` command. Each subcommand imports what it needs when it runs, so that help is instant."""
 
 import io
+import os
 import sys
 
 import click
@@ -22,6 +23,7 @@ for module in (operating, recognizing, studying, training):
 
 
 def main() -> None:
+    os.environ["PARALENS_OWN_PROCESS"] = "1"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:

@@ -132,7 +132,7 @@ def headlines(rows: pd.DataFrame, worst: pd.DataFrame) -> list[str]:
     ]
     if len(stages := errors.loc[errors["stage"] != UNANNOTATED, "stage"]):
         found.append(
-            f"Of the {len(stages):,} annotated errors, the most ({stages.value_counts().iloc[0]:,}) lie in: "
+            f"Of the {len(stages):,} annotated errors, most ({stages.value_counts().iloc[0]:,}) lie in: "
             f"{stages.value_counts().index[0]}."
         )
     for row in frame_records(worst[worst["by"] != "confidence"].head(3 - len(found))):

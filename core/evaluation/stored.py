@@ -40,7 +40,10 @@ class _Analysis(Struct, gc=False):
 
 def _labelled(lead: Researcher, dataset: Dataset, split: str | None) -> list[tuple[int, bool, str]]:
     query = (
-        select(*t.pairs.c["id", "label", "hash"]).filter_by(dataset_id=dataset.id).where(t.pairs.c.label.is_not(None))
+        select(*t.pairs.c["id", "label", "hash"])
+        .filter_by(dataset_id=dataset.id)
+        .where(t.pairs.c.label.is_not(None))
+        .order_by(t.pairs.c.id)
     )
     return list(lead.store.rows(query.filter_by(split=split) if split else query))
 

@@ -175,7 +175,7 @@ def _workbook(content: bytes, is_header: IsHeader, sheet: str | None) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         if sheet is not None and sheet not in book.sheet_names:
             raise UserError(f"There is no sheet {sheet!r}. The workbook has: {', '.join(book.sheet_names)}.")
         tables = {}

@@ -14,6 +14,9 @@ def repair(tokens: list[Token]) -> list[Token]:
         return any(child.dep in deps for child in below[verb.i])
 
     for token in tokens:
+        subjects = [child for child in below[token.i] if child.dep == "nsubj"]
+        if len(subjects) == 2 and subjects[0].tag in ("WDT", "WP") and not has(token, "dobj"):
+            subjects[0].dep = "dobj"  # "the letter that the clerk wrote"
         if token.head < 0 or not token.is_verb or has(token, "aux", "auxpass", "mark"):
             continue
         head = tokens[token.head]

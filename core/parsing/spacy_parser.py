@@ -1,11 +1,11 @@
 """Parsing with spaCy's en_core_web_md."""
 
 import os
+import sys
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..downloads import CondaPackage, cache_folder, cache_lock, fetch_conda_package, scratch_folder
@@ -22,7 +22,6 @@ MODEL = "en_core_web_md"
 PACKAGE = CondaPackage(
     f"spacy-model-{MODEL}==3.8.0", "noarch", "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
 )
-_lock = Lock()  # pages run in threads
 
 
 def model_location() -> str | Path:
@@ -56,25 +55,33 @@ def _download(folder: Path) -> None:
 @cache
 def pipeline(*, entities: bool = False) -> "Language":
     location = model_location()
-    import spacy
+    # spaCy imports PyTorch wherever it is installed, which costs over a second and 200 MB, and this model needs none.
+    # Only paralens's own processes hide it, since spaCy then stays without it.
+    hidden = os.environ.get("PARALENS_OWN_PROCESS") and sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
+    try:
+        import spacy
+    finally:
+        if hidden:
+            del sys.modules["torch"]
 
     return spacy.load(location, exclude=["senter"] if entities else ["senter", "ner"])
 
 
 def parse(sentences: Sequence[str]) -> list[Parse]:
     # The model takes a line break or a second space for a word, so it is given each sentence with single spaces.
-    with _lock:
-        nlp = pipeline()
-        with nlp.memory_zone():  # or the vocabulary grows with every new word
-            docs = nlp.pipe((" ".join(text.split()) for text in sentences), batch_size=64)
-            return [_converted(text, doc) for text, doc in zip(sentences, docs, strict=True)]
+    nlp = pipeline()
+    with nlp.memory_zone():  # or the vocabulary grows with every new word
+        docs = nlp.pipe((" ".join(text.split()) for text in sentences), batch_size=64)
+        return [_converted(text, doc) for text, doc in zip(sentences, docs, strict=True)]
 
 
 def _converted(text: str, doc: "Doc") -> Parse:
-    tokens, end = [], 0
-    for t in doc:
-        start = text.index(word := t.text, end)
+    tokens, end, strings = [], 0, doc.vocab.strings
+    rows = doc.to_array(["ORTH", "LEMMA", "TAG", "DEP", "HEAD"])  # much quicker than a Token object for each
+    offsets = rows[:, -1].astype("int64").tolist()
+    for i, (*hashes, _) in enumerate(rows.tolist()):
+        word, lemma, tag, dep = map(strings.__getitem__, hashes)
+        start = text.index(word, end)
         end = start + len(word)
-        head = t.head.i
-        tokens.append(Token(t.i, word, start, end, t.lemma_.lower(), t.tag_, t.dep_, -1 if head == t.i else head))
+        tokens.append(Token(i, word, start, end, lemma.lower(), tag, dep, i + offsets[i] if offsets[i] else -1))
     return Parse(text, tokens, project(repair(tokens)))

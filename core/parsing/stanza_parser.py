@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Sequence
 from functools import cache
-from threading import Lock
 from typing import Any
 
 from ..problems import UserError
@@ -12,7 +11,6 @@ from .parse import Parse, Phrase, Token, Tree
 from .universal import from_universal
 
 PROCESSORS = "tokenize,mwt,pos,lemma,depparse,constituency"
-_lock = Lock()
 
 
 @cache
@@ -32,9 +30,8 @@ def pipeline(folder: str | None) -> Any:
 
 
 def parse(sentences: Sequence[str]) -> list[Parse]:
-    with _lock:
-        nlp = pipeline(os.environ.get("STANZA_RESOURCES_DIR"))
-        documents = nlp.bulk_process([re.sub(r"\s", " ", text) for text in sentences])
+    nlp = pipeline(os.environ.get("STANZA_RESOURCES_DIR"))
+    documents = nlp.bulk_process([re.sub(r"\s", " ", text) for text in sentences])
     return [from_document(text, document) for text, document in zip(sentences, documents, strict=True)]
 
 

@@ -18,7 +18,7 @@ from ..pairs import Pair
 from ..parsing import parse_all
 from ..parsing.language import language_notice
 from ..parsing.parse import Parse, Token
-from ..tuples.barriers import barrier_category
+from ..tuples.barriers import barrier_category, conflicts
 from ..tuples.paths import tree_path
 from .model import SHIPPED, Model
 from .reasons import verdict_reason
@@ -166,5 +166,8 @@ def locate(difference: Difference, token: Token, evidence: Evidence, paired: Col
     steps, difference.path_nodes = tree_path(parse.tree, token.i, targets)
     difference.path, difference.predicate = " ".join(steps), token.lemma
     conflicting = any(span.side != side for span in difference.spans) or difference.kind in ("negation", "modality")
+    if difference.kind == "unpaired":
+        rivals = (t for t in evidence.tuples if t.side != side and t.kind == "verb" and t.id not in paired)
+        conflicting = any(conflicts(evidence.by_id[difference.tuples[0]], rival, evidence.parses) for rival in rivals)
     difference.category = "conflicting fact" if conflicting else barrier_category(parse, token)
     return difference

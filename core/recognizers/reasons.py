@@ -19,6 +19,11 @@ KINDS = {
     "detail": "The {side} sentence adds {one}",
     "outside": "Only the {side} sentence has {one}",
 }
+ON_BOTH_SIDES = {
+    "negation": "One sentence is negated: {one} against {other}",
+    "modality": "The certainty differs: {one} against {other}",
+    "order": "The word order differs: {one} against {other}",
+}
 
 
 def _quoted(pieces: list[str]) -> str:
@@ -32,7 +37,7 @@ def difference_reason(difference: Difference, sentences: dict[str, str]) -> str:
         for side in "ab"
     }
     if words["a"] and words["b"]:
-        template = KINDS[difference.kind] if "{other}" in KINDS[difference.kind] else "{one} against {other}"
+        template = ON_BOTH_SIDES.get(difference.kind, KINDS[difference.kind])
         return template.format(one=_quoted(words["a"]), other=_quoted(words["b"])) + "."
     side = difference.spans[0].side
     return KINDS[difference.kind].format(side=ORDINAL[side], one=_quoted(words[side])) + "."
@@ -46,11 +51,7 @@ def verdict_reason(analysis: Analysis) -> str:
         )
     if not blamed:
         count = len(analysis.differences)
-        lead = (
-            "The one difference does not matter"
-            if count == 1
-            else f"None of the {count} differences matters. The largest"
-        )
+        lead = "The one difference does not matter" if count == 1 else "No difference matters. The largest"
         return f"{lead}: {_lowered(analysis.differences[0].reason)}"
     if blamed[0].significance < 0.5:
         return f"No one difference decides, but they add up. The largest: {_lowered(blamed[0].reason)}"

@@ -129,7 +129,7 @@ def _fix_splits(connection: Connection, new: list[dict[str, Any]]) -> None:
 
 
 def _add_verdicts(connection: Connection, dataset: int, corpus: Corpus, keys: list[str]) -> int:
-    ids = dict(connection.execute(select(pairs.c.key, pairs.c.id).filter_by(dataset_id=dataset)).tuples().all())
+    ids = dict(connection.execute(select(pairs.c.key, pairs.c.id).filter_by(dataset_id=dataset)).all())
     people = {
         name: find_or_add(connection, checked_name(name, "person"), "imported").id
         for name in dict.fromkeys(v.annotator for v in corpus.verdicts)

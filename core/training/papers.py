@@ -81,7 +81,7 @@ def _train_similarity(model: Model, pairs: Sequence[Pair], parser: str) -> Model
     )
 
 
-def _instances(labelled: Iterable[tuple[Pair, list[Difference]]]) -> list[Instance]:
+def automatic_instances(labelled: Iterable[tuple[Pair, list[Difference]]]) -> list[Instance]:
     """The unpaired tuples of the PS and NS pairs; like ones are merged into one with their count as its weight."""
     count = Counter(
         (tuple(difference.features), significant)
@@ -117,7 +117,7 @@ def _train_qiu(model: Model, pairs: Sequence[Pair], parser: str) -> Model:
         labelled = [(pair, qiu.find_differences(e, qiu.pair(e))) for pair, e in zip(pairs, evidence, strict=True)]
         right = Counter[tuple[float, float]]()
         for fold in range(FOLDS):
-            instances = _instances(row for row, own in zip(labelled, folds, strict=True) if own != fold)
+            instances = automatic_instances(row for row, own in zip(labelled, folds, strict=True) if own != fold)
             held = [row for row, own in zip(labelled, folds, strict=True) if own == fold]
             for cost, weight in product(COSTS, SIGNIFICANT_WEIGHTS):
                 svm = fit_svm(instances, cost=cost, significant_weight=weight)
@@ -134,7 +134,7 @@ def _train_qiu(model: Model, pairs: Sequence[Pair], parser: str) -> Model:
         "cross_validated_accuracy": round(count / len(pairs), 4),
         "tuned_target_weight": _tune_target_weight(model, parser, list(zip(pairs, evidence, strict=True))),
     }  # fmt: skip
-    instances = _instances(labelled)
+    instances = automatic_instances(labelled)
     svm = fit_svm(instances, cost=cost, significant_weight=weight)
     return replace(model, settings=settings, significance=svm, significance_instances=instances)
 

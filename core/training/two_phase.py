@@ -1,6 +1,7 @@
 """Trains the default recognizer from corpora: the encoder's adapter, then the small models after it."""
 
 import json
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class Corpora:
 
 def train_two_phase(corpora: Corpora, folder: Path, *, seed: int = 0) -> Model:
     try:
-        from .encoder import curriculum, edits, network
+        from .encoder import curriculum, edits
     except ImportError as error:
         raise UserError(
             'Tuning the encoder needs PyTorch. In the project\'s folder, run: pip install ".[train]"'
@@ -53,15 +54,16 @@ def train_two_phase(corpora: Corpora, folder: Path, *, seed: int = 0) -> Model:
 
     from ..nltk_data import wordnet
     from ..parsing.spacy_parser import pipeline
-    from ..recognizers.two_phase.encoder import encoder_folder, load_encoder, load_tokenizer
+    from ..recognizers.two_phase.encoder import load_encoder
 
     (main, development), (others, _) = corpora.split(corpora.main), corpora.split(corpora.others)
     if len({pair.label for pair in development}) < 2 or sum(bool(pair.label) for pair in main) < 200:
         raise UserError("Tuning the encoder needs a corpus of some hundreds of paraphrases and non-paraphrases.")
     editor = edits.Editor(pipeline(entities=True), wordnet(), curriculum.examples(main), seed)
-    epochs = curriculum.epochs(main, others, editor, seed)
-    generated = [Pair(e.sentence1, e.sentence2, label=e.label) for e in editor.generate(GENERATED_FOR_DEVELOPMENT)]
-    weights = network.tune(encoder_folder(), load_tokenizer(encoder_folder()), epochs, seed)
+    weights = curriculum.tuned_weights(curriculum.examples(main), curriculum.examples(others), editor, seed)
+    generated = [
+        Pair(e.sentence1, e.sentence2, label=bool(e.label)) for e in editor.generate(GENERATED_FOR_DEVELOPMENT)
+    ]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ADAPTER).write_bytes(save(weights))
     load_encoder.cache_clear()
@@ -87,7 +89,7 @@ def fit_last_steps(corpora: Corpora, generated: Sequence[Pair], folder: Path) ->
         if e.suspects
     ]
     links = (
-        link_instances(recognizer, read_links(corpora.links))
+        pairing_instances(recognizer, read_links(corpora.links))
         if corpora.links
         else load_model("two-phase").pairing_instances
     )
@@ -132,3 +134,21 @@ def link_instances(recognizer: TwoPhase, records: Sequence[dict[str, Any]]) -> l
         for e, record in zip(evidence, records, strict=True)
         for c in e.candidates
     ]
+
+
+def pairing_instances(recognizer: TwoPhase, records: Sequence[dict[str, Any]]) -> list[Instance]:
+    """Linked corpora hold only paraphrases, where whatever stands in the same place belongs together. So some pairs
+    also get two unrelated continuations, whose tuples do not."""
+    rng, pairs, starts = random.Random(0), [], []
+    for record in records[::2]:
+        heads = [record[name].rstrip(" .") + ", and " for name in ("sentence1", "sentence2")]
+        tails = [other["sentence1"] for other in rng.sample(records, 2)]
+        pairs.append(Pair(heads[0] + tails[0], heads[1] + tails[1]))
+        starts.append({"a": len(heads[0]), "b": len(heads[1])})
+    unrelated = [
+        Instance(c.features, 0.0)
+        for e, start in zip(gathered(recognizer, pairs), starts, strict=True)
+        for c in e.candidates
+        if all(e.by_id[id].predicate.start >= start[id[0]] for id in (c.a, c.b)) and "same lemma" not in c.features
+    ]
+    return link_instances(recognizer, records) + unrelated

@@ -1,6 +1,10 @@
 """The six kinds of barrier to paraphrase that Qiu et al. list, and which one a word's place in the tree implies."""
 
+from collections.abc import Mapping
+
+from ..analysis import Side, Tuple
 from ..parsing.parse import Parse, Token
+from .contrasts import are_opposites
 from .verbs import SPEECH
 
 # With each one's share of the paper's 40 cases.
@@ -31,3 +35,9 @@ def barrier_category(parse: Parse, token: Token) -> str:
         ):
             return "adjunct"
     return "nucleus"
+
+
+def conflicts(one: Tuple, other: Tuple, parses: Mapping[Side, Parse]) -> bool:
+    """Two unpaired tuples that say the same thing, or its opposite, of a shared participant."""
+    heads = [{parses[t.side].tokens[argument.head].lemma for argument in t.arguments} for t in (one, other)]
+    return bool(heads[0] & heads[1]) and (one.lemma == other.lemma or are_opposites(one.lemma, other.lemma))

@@ -1,5 +1,6 @@
 """Controls that several pages share. Users' text goes only where Streamlit reads no Markdown, or is escaped."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -25,13 +26,8 @@ MOST_ROWS = 1_000
 
 
 def plain(text: object) -> str:
-    """For the elements that read Markdown. The word joiner keeps an address from becoming a link."""
-    return (
-        markdown_text(str(text))
-        .replace(r"\:", "\\:\u2060")
-        .replace("www\\.", "www\u2060\\.")
-        .replace(r"\@", "\u2060\\@")
-    )
+    """For the elements that read Markdown. A word joiner keeps an address from becoming a link, and :x: an emoji."""
+    return markdown_text(re.sub(r"(:|@|www)(?=\S)", "\\1\u2060", str(text)))
 
 
 @contextmanager
@@ -124,11 +120,9 @@ def analysed(recognizer: Recognizer, ids: list[int]) -> None:
 
 
 def table(title: str, frame: DataFrame, **options: Any) -> Any:
-    formats = {str(name): st.column_config.NumberColumn(format="%.3f") for name in frame.select_dtypes(float)}
+    rounded = frame.head(MOST_ROWS).round(3)
     height: Any = "content" if len(frame) <= 20 else "auto"
-    event = st.dataframe(
-        frame.head(MOST_ROWS), hide_index=True, height=height, column_config=formats, placeholder="", **options
-    )
+    event = st.dataframe(rounded, hide_index=True, height=height, placeholder="", **options)
     if len(frame) > MOST_ROWS:
         st.caption(f"The first {MOST_ROWS:,} of {len(frame):,} rows; a download has them all.")
     table_links(title, frame)

@@ -32,7 +32,7 @@ def show_pair(pair: Pair, recognizer: Recognizer, evidence: Evidence | None = No
     `place` tells apart two pictures on one page.
     """
     seen(pair)
-    picture, key = st.container(), short_hash(repr((pair, recognizer.model.version, recognizer.parser, place)))
+    key = short_hash(repr((pair, recognizer.model.version, recognizer.parser, place)))
     with st.expander("What if…"):
         if evidence:
             texts = zip(st.columns(2), "AB", (pair.sentence1, pair.sentence2), strict=True)
@@ -47,8 +47,7 @@ def show_pair(pair: Pair, recognizer: Recognizer, evidence: Evidence | None = No
         analysis = recognizer.analyse(pair, evidence)
         if isinstance(recognizer, TupleRecognizer):
             analysis = _overruled(recognizer, pair, evidence, analysis, key)
-    with picture:
-        show_analysis(analysis, f"analysis {recognizer.parser}{place}")
+    show_analysis(analysis, f"analysis {recognizer.parser}{place}")
 
 
 def _overruled(recognizer: TupleRecognizer, pair: Pair, evidence: Evidence, analysis: Analysis, key: str) -> Analysis:

@@ -38,6 +38,7 @@ def _warm_up(link: str) -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    os.environ["PARALENS_OWN_PROCESS"] = "1"
     try:
         lead = owner(store())
         add_examples(lead)

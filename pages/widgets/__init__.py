@@ -10,7 +10,11 @@ import streamlit as st
 from core.analysis import Analysis
 
 FOLDER = Path(__file__).parent
-LOADER = "export default async (mount) => (await import(`${location.origin}/widgets/%s.js`)).default(mount)"
+LOADER = """
+export default async function (mount) {
+  (await import(`${location.origin}/widgets/%s.js`)).default(mount);
+}
+"""
 
 
 @cache

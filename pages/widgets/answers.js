@@ -6,7 +6,7 @@ const isWhole = (difference) => ["unpaired", "repeat"].includes(difference.kind)
 const inReadingOrder = (x, y) => x.spans[0].side.localeCompare(y.spans[0].side) || x.spans[0].start - y.spans[0].start;
 
 // The system's items come first and keep their places, so that their keys stay the same while one works.
-export function itemsOf({ analysis, answers }) {
+export function itemsOf({ analysis, answers, prefilled }) {
   const system = analysis.pairings.map(({ a, b }) => `${a} ${b}`);
   const paired = new Set([...new Set([...system, ...Object.keys(answers.links)])].filter((link) => answers.links[link] !== false).flatMap((link) => link.split(" ")));
   const flip = (group, key) => ({ answer: group[key], toggle: () => (group[key] = !group[key]) });
@@ -19,7 +19,7 @@ export function itemsOf({ analysis, answers }) {
   const freed = analysis.tuples.filter((tuple) => !paired.has(tuple.id) && !listed.has(tuple.id));
   return [
     ...system.map(link),
-    ...analysis.differences.map(difference).sort(inReadingOrder),
+    ...analysis.differences.map(difference).sort(prefilled ? () => 0 : inReadingOrder),
     ...Object.keys(answers.links).filter((key) => !system.includes(key)).map((key) => ({ ...link(key), toggle: () => delete answers.links[key] })),
     ...freed.map(({ id, side, predicate }) => ({
       tuple: id, spans: [{ ...predicate, side }], text: `“${words(analysis, side, predicate)}” now has no partner.`, ...flip(answers.tuples, id),

@@ -42,7 +42,9 @@ function roleRows(analysis, tuple, technical) {
   const leading = others.find((argument) => argument.role === "ARG0") ?? (tuple.kind === "copula" ? others[0] : null);
   const plain = (argument) => (argument === leading ? "who" : tuple.kind === "copula" && argument.role === "ARG2" ? "what" : ROLES[argument.role]);
   const row = (argument) => [technical ? argument.role : (plain(argument) ?? "also"), said(argument)];
-  const verb = [...inVerb, tuple.predicate].sort((x, y) => x.start - y.start).map(said).join(" ");
+  const parts = [...inVerb, tuple.predicate].sort((x, y) => x.start - y.start);
+  const stretch = { start: parts[0].start, end: parts.at(-1).end };
+  const verb = stretch.end - stretch.start < 30 ? said(stretch) : parts.map(said).join(" … ");
   const label = technical ? "target" : { verb: "did what", copula: "state", noun: "event" }[tuple.kind];
   return [...(leading ? [row(leading)] : []), [label, verb, "verb"], ...others.filter((a) => a !== leading).map(row)];
 }
@@ -68,11 +70,12 @@ function curves(analysis, links) {
     return (100 * (row.findIndex((tuple) => tuple.id === id) + 0.5)) / row.length;
   };
   const taken = [];
-  const drawn = links.map(({ a, b, state, badge }) => {
+  const lean = ({ a, b }) => Math.abs(centre(a) - centre(b)); // an upright curve's badge cannot move aside
+  const drawn = links.toSorted((x, y) => lean(x) - lean(y)).map(({ a, b, state, badge }) => {
     const [from, to] = [centre(a), centre(b)];
-    const spots = [0.5, 0.28, 0.72, 0.15, 0.85].map((t) => [from + (to - from) * t * t * (3 - 2 * t), 150 * t * (1 - t) + 100 * t ** 3]);
-    const [x, y] = spots.find(([x]) => taken.every((other) => Math.abs(other - x) > 6)) ?? spots[0];
-    taken.push(x);
+    const spots = [0.5, 0.35, 0.65, 0.24, 0.76, 0.15, 0.85].map((t) => [from + (to - from) * t * t * (3 - 2 * t), 150 * t * (1 - t) + 100 * t ** 3]);
+    const [x, y] = spots.find(([x, y]) => taken.every(([u, v]) => Math.abs(u - x) > 6.5 || Math.abs(v - y) > 33)) ?? spots.at(-1);
+    taken.push([x, y]);
     return [
       svg("path", { class: state, d: `M${from} 0C${from} 50 ${to} 50 ${to} 100` }),
       h("span", { class: "badge", style: `left:${x}%;top:${y}%`, "data-link": `${a} ${b}` }, badge),

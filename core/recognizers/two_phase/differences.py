@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from ...analysis import Difference, Pairing, Range, Side, Span, Tuple
 from ...parsing.parse import Token
+from ...tuples.contrasts import contrast, value_kind
 from ..base import Evidence, Suspect, locate, paired_ids
-from .contrasts import contrast, value_kind
 
 CONTENT = ("NN", "VB", "JJ", "RB", "CD", "MD", "FW")
 CORE_ROLES = ("ARG0", "ARG1", "ARG2")
@@ -26,6 +26,12 @@ class Run:
         return Span(self.suspects[0].span.start, self.suspects[-1].span.end, self.side)
 
     @property
+    def shown(self) -> Span:
+        """Without the harmless words at its ends that merely moved."""
+        kept = [s for s in self.suspects if s.new or s.hazard >= self.hazard / len(self.suspects)]
+        return Span(kept[0].span.start, kept[-1].span.end, self.side) if self.has_content else self.span
+
+    @property
     def hazard(self) -> float:
         return sum(suspect.hazard for suspect in self.suspects)
 
@@ -34,10 +40,19 @@ class Run:
         return [token for token, suspect in zip(self.tokens, self.suspects, strict=True) if suspect.new]
 
     @property
+    def content(self) -> list[Token]:
+        return [
+            t for t in self.new_tokens if t.tag.startswith(CONTENT) and not (t.is_verb and t.dep in ("aux", "auxpass"))
+        ]
+
+    @property
     def has_content(self) -> bool:
-        return any(
-            t.tag.startswith(CONTENT) and not (t.is_verb and t.dep in ("aux", "auxpass")) for t in self.new_tokens
-        )
+        return bool(self.content)
+
+    @property
+    def moved(self) -> bool:
+        """The other sentence has these words elsewhere, give or take a "was" or a "by"."""
+        return not self.has_content and not all(s.new for s in self.suspects) and not contrast(self.new_tokens, [])
 
 
 def find_differences(evidence: Evidence, pairings: list[Pairing]) -> list[tuple[Difference, float]]:
@@ -56,7 +71,8 @@ class _Finder:
         self.found: list[tuple[Difference, float]] = []
 
     def find(self) -> list[tuple[Difference, float]]:
-        total = sum(run.hazard for run in self.runs)
+        hazards = [run.hazard for run in self.runs]
+        least = min(NEGLIGIBLE * sum(hazards), max(hazards, default=0.0))
         for item in self.tuples:
             if item.side == self.first and item.id in self.paired:
                 self._swapped_roles(item, self.partner[item.id])
@@ -65,10 +81,20 @@ class _Finder:
                 self._unpaired(item)
         for runs in self._counterparts():
             kind = self._kind(runs)
-            if any(run.has_content for run in runs) or sum(run.hazard for run in runs) >= NEGLIGIBLE * total:
+            if sum(run.hazard for run in runs) >= least or self._says_something(runs, kind):
                 lead = max(runs, key=lambda run: len(run.new_tokens)) if kind in ("negation", "modality") else runs[0]
                 self._add(kind, sorted(runs, key=lambda run: run is not lead), self._top(lead))
         return self.found
+
+    def _says_something(self, runs: list[Run], kind: str) -> bool:
+        """Beyond another form of the same word, or the other verb of a pairing."""
+        if kind != "wording":
+            return any(run.has_content for run in runs)
+        one, other = (
+            {t.lemma for t in run.content if not (run.owner and run.owner.predicate.overlaps(Range(t.start, t.end)))}
+            for run in runs
+        )
+        return one != other
 
     def _runs(self) -> list[Run]:
         predicates = {(t.side, t.token): t for t in self.tuples}
@@ -77,9 +103,10 @@ class _Finder:
             side = suspect.span.side
             parse = self.evidence.parses[side]
             token = parse.token_at(suspect.span.start)
-            owner = next(
-                (predicates[side, t.i] for t in (token, *parse.ancestors(token)) if (side, t.i) in predicates), None
-            )
+            following = parse.children(parse.tokens[token.head], "conj") if token.dep == "cc" else []
+            anchor = next((t for t in following if t.i > token.i), token)  # "and" goes with what it adds
+            above = ((side, t.i) for t in (anchor, *parse.ancestors(anchor)))
+            owner = next((predicates[key] for key in above if key in predicates), None)
             last = runs[-1] if runs and runs[-1].side == side and runs[-1].owner is owner else None
             if last is None or any(map(str.isalnum, parse.text[last.span.end : suspect.span.start])):
                 runs.append(last := Run(side, owner))
@@ -96,7 +123,7 @@ class _Finder:
     ) -> None:
         owners = [run.owner for run in runs if run.owner]
         ids = ids or sorted({t.id for owner in owners for t in (owner, self.partner.get(owner.id, owner))})
-        difference = Difference(kind, ids, spans or [run.span for run in runs])
+        difference = Difference(kind, ids, spans or [run.shown for run in runs])
         self.found.append((locate(difference, token, self.evidence, self.paired), sum(run.hazard for run in runs)))
 
     def _top(self, run: Run) -> Token:
@@ -132,7 +159,7 @@ class _Finder:
 
     def _unpaired(self, item: Tuple) -> None:
         runs = self._take([run for run in self.runs if run.owner is item])
-        spans = [run.span for run in runs] or [Span(item.predicate.start, item.predicate.end, item.side)]
+        spans = [run.shown for run in runs] or [Span(item.predicate.start, item.predicate.end, item.side)]
         token = self.evidence.parses[item.side].tokens[item.token]
         self._add("repeat" if self._repeats(item, runs) else "unpaired", runs, token, spans, [item.id])
 
@@ -159,9 +186,9 @@ class _Finder:
         return groups + [[run] for run in self.runs]
 
     def _affinity(self, one: Run, other: Run) -> float:
-        if bool(one.new_tokens) != bool(other.new_tokens):
+        if one.moved != other.moved:
             return 0
-        if not one.new_tokens:
+        if one.moved:
             return 2 * bool({t.lemma for t in one.tokens} & {t.lemma for t in other.tokens})
         paired = one.owner and other.owner and self.partner.get(one.owner.id) is other.owner
         score = float(bool(paired) or (one.owner is None and other.owner is None))
@@ -179,7 +206,7 @@ class _Finder:
         return before, next((t.lower for t in tokens[run.tokens[-1].i + 1 :] if t.is_word), "")
 
     def _kind(self, runs: list[Run]) -> str:
-        if not runs[0].new_tokens:
+        if runs[0].moved:
             return "order"
         if len(runs) == 2:
             return contrast(runs[0].new_tokens, runs[1].new_tokens) or "wording"

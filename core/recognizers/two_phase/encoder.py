@@ -3,6 +3,8 @@
 import hashlib
 import os
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,10 +19,10 @@ from ...downloads import cache_folder, cache_lock, scratch_folder
 from ...problems import UserError
 from .words import Match, Word, compare_words, read_words
 
-REPOSITORY = "cross-encoder/nli-deberta-v3-small"
-REVISION = "fa2804872c3b4bd748f38c0185cc85775361e735"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
+WIDTH = 768
+MAX_THREADS = 8
 GRAPH_VERSION = 1  # raise it when graph.py changes, to rebuild cached graphs
 
 
@@ -33,23 +35,36 @@ class Encoded(NamedTuple):
     pair_logit: float
 
 
-def encoder_folder() -> Path:
-    if named := os.environ.get("PARALENS_ENCODER"):
+class Checkpoint(NamedTuple):
+    repository: str
+    revision: str
+    variable: str  # names a folder to use instead
+    megabytes: int
+
+
+BASE = Checkpoint(
+    "cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", "PARALENS_ENCODER", 570
+)
+
+
+def encoder_folder(checkpoint: Checkpoint = BASE) -> Path:
+    repository, revision, variable, megabytes = checkpoint
+    if named := os.environ.get(variable):
         if missing := [name for name in FILES if not (Path(named) / name).is_file()]:
-            raise UserError(f"PARALENS_ENCODER is {named}, but that folder lacks {', '.join(missing)}.")
+            raise UserError(f"{variable} is {named}, but that folder lacks {', '.join(missing)}.")
         return Path(named)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
         paths = [
-            cached if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str)
-            else hf_hub_download(REPOSITORY, name, revision=REVISION)
+            cached if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str)
+            else hf_hub_download(repository, name, revision=revision)
             for name in FILES
         ]  # fmt: skip
     except Exception as error:  # the hub's client raises its own errors and those of its HTTP library
         raise UserError(
-            f"The encoder {REPOSITORY} (570 MB) is missing and could not be downloaded from huggingface.co. "
-            f"Set PARALENS_ENCODER to a folder that holds its {', '.join(FILES)}."
+            f"The encoder {repository} ({megabytes} MB) is missing and could not be downloaded from huggingface.co. "
+            f"Set {variable} to a folder that holds its {', '.join(FILES)}."
         ) from error
     return Path(paths[0]).parent
 
@@ -91,7 +106,7 @@ def _distances(length: int) -> dict[str, NDArray[np.int64]]:
 
 
 class Encoder:
-    """One pair a call on one core, so a result cannot depend on its batch. Calls may run in parallel threads."""
+    """One pair a call on one core, so a result cannot depend on its batch."""
 
     def __init__(self, adapter: bytes, *, quantize: bool = True) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -107,8 +122,10 @@ class Encoder:
         self.tokenizer = load_tokenizer(folder)
         weights: Any = safe_open(folder / "model.safetensors", "numpy")
         self.embeddings = weights.get_slice(EMBEDDINGS)
+        self.pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
 
-    def encode(self, first: str, second: str) -> Encoded:
+    def start(self, first: str, second: str) -> Callable[[], Encoded]:
+        """Returns what awaits the result. Only the network runs in the pool: Python there would queue for the GIL."""
         words = compare_words(first, second)
         ids, match, owner = read_words(self.tokenizer, *words)
         differing = np.flatnonzero(match != Match.SAME)
@@ -117,14 +134,17 @@ class Encoder:
             "match": match,
             "scored": np.concatenate([[0], differing]),
         }
-        word_logits, pair_logit, states = self.session.run(None, inputs | _distances(len(ids)))
-        members = (np.arange(len(words[0]) + len(words[1]))[:, None] == owner).astype(np.float32)
-        subwords = np.maximum(members.sum(1), 1)
-        hazards = np.bincount(owner[differing], np.logaddexp(0, word_logits[1:, 0]), len(members)) / subwords
-        starts = members.argmax(1)
-        meanings = states[starts].reshape(len(members), -1, 768)
-        meanings /= np.linalg.norm(meanings, axis=2, keepdims=True)
-        return Encoded(words, hazards, meanings, float(pair_logit[0, 0]))
+        running = self.pool.submit(self.session.run, None, inputs | _distances(len(ids)))
+
+        def result() -> Encoded:
+            word_logits, pair_logit, states = running.result()
+            members = np.arange(len(words[0]) + len(words[1]))[:, None] == owner
+            hazards = np.bincount(owner[differing], np.logaddexp(0, word_logits[1:, 0]), len(members))
+            meanings = states[members.argmax(1)].reshape(len(members), states.shape[1] // WIDTH, WIDTH)
+            meanings /= np.linalg.norm(meanings, axis=2, keepdims=True)
+            return Encoded(words, hazards / np.maximum(members.sum(1), 1), meanings, float(pair_logit[0, 0]))
+
+        return result
 
 
 @cache

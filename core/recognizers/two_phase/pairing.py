@@ -20,7 +20,7 @@ def candidates(parses: dict[Side, Parse], tuples: dict[Side, list[Tuple]], encod
     words, count = encoded.words, len(encoded.words[0])
     if not words[0] or not words[1]:
         return []
-    by_layer = np.einsum("ild,jld->lij", encoded.meanings[:count], encoded.meanings[count:], optimize=True)
+    by_layer = np.einsum("ild,jld->lij", encoded.meanings[:count], encoded.meanings[count:])  # BLAS would spin threads
     context = by_layer[1:].mean(0)
     row_best, column_best = context.max(1).tolist(), context.max(0).tolist()
     cosines, close = by_layer.tolist(), context.tolist()
@@ -37,6 +37,12 @@ def candidates(parses: dict[Side, Parse], tuples: dict[Side, list[Tuple]], encod
         heads = [{arg.role: index[arg.head] for arg in t.arguments} for t, index in ((one, rows), (other, columns))]
         roles = {role: close[heads[0][role]][heads[1][role]] for role in heads[0] if role in heads[1]}
         in_any_role = [max(close[a][b] for b in heads[1].values()) for a in heads[0].values() if heads[1]]
+        lemmas = [{(arg.role, parses[t.side].tokens[arg.head].lemma) for arg in t.arguments} for t in (one, other)]
+        # A copula says little itself; its predicative stands in for it.
+        said = [
+            own.get("ARG2", at) if t.kind == "copula" else at
+            for t, own, at in zip((one, other), heads, (i, j), strict=True)
+        ]
         kinds = {one.kind, other.kind}
         neighbours = [(i + step, j + step) in in_order for step in (-2, -1, 1, 2)]
         features = {
@@ -51,6 +57,8 @@ def candidates(parses: dict[Side, Parse], tuples: dict[Side, list[Tuple]], encod
             else float((words[0][i].match == Match.SAME) + (words[1][j].match == Match.SAME)),
             "neighbours": sum(neighbours) / 4,
             "shared roles": sum(value - 0.5 for value in roles.values()),
+            "same arguments": float(len(lemmas[0] & lemmas[1])),
+            "predicative": close[said[0]][said[1]] - close[i][j],
             "best argument": max(in_any_role, default=0.5),
             "distance": abs(i / count - j / len(words[1])),
             "both main": float(

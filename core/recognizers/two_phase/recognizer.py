@@ -1,9 +1,7 @@
 """The default recognizer: the paper's two phases, on a tuned encoder."""
 
 import math
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from ...analysis import SIDES, Difference, Pairing, Side, Span
 from ...pairs import Pair
@@ -20,8 +18,7 @@ from .words import Match
 
 ADAPTER = "two-phase.safetensors"
 ENCODER = "encoder"  # the feature that holds the encoder's own logit for a difference
-MAX_THREADS = 8
-COMPARABLE = 0.5  # a difference with this share of the top one's hazard carries a rejection along with it
+COMPARABLE = 0.2  # a difference with this share of the top one's hazard carries a rejection along with it
 
 
 def reading_order(pair: Pair) -> tuple[Side, Side]:
@@ -37,13 +34,11 @@ def hazard_logit(hazard: float) -> float:
 class TwoPhase(TupleRecognizer):
     def gather(self, pairs: Sequence[Pair]) -> list[Evidence]:
         encoder = load_encoder(self.folder / ADAPTER)
-
-        def encode(pair: Pair) -> Encoded:
-            return encoder.encode(*sorted((pair.sentence1, pair.sentence2)))
-
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
-            encodings = pool.map(encode, pairs)  # they run while this thread parses
-            return list(map(_evidence, pairs, self.parse(pairs), encodings))
+        waiting = [encoder.start(*sorted((pair.sentence1, pair.sentence2))) for pair in pairs]  # runs during parsing
+        return [
+            _evidence(pair, parses, result())
+            for pair, parses, result in zip(pairs, self.parse(pairs), waiting, strict=True)
+        ]
 
     def similarity(self, candidate: Candidate) -> float:
         return self.model.pairing.probability(candidate.features)

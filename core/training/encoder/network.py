@@ -6,6 +6,7 @@ train it; this extends the PS and NS instances of Qiu et al. to every pair.
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,8 @@ from ...recognizers.two_phase.words import Match, compare_words, read_words
 from .edits import Example
 
 RANK = 16
-LEARNING_RATE = 6e-4
 BATCH = 16
+TEMPERATURE = 1.5
 AVERAGING = 0.995  # of the running mean of the weights, which is what ships
 
 
@@ -72,24 +73,27 @@ def _encode(tokenizer: Tokenizer, example: Example, swap: bool) -> tuple[Tensor,
     # A word's subwords share one vote.
     share = (reading.match != Match.SAME) / np.bincount(reading.word + 1)[reading.word + 1]
     suspect = np.array([example.cause is None or w.form in example.cause for w in first + second] + [False])
-    suspect = suspect[reading.word] & (not example.label)
+    suspect = suspect[reading.word]
     columns = (reading.ids, reading.match, (share * suspect).astype("f"), (share * ~suspect).astype("f"))
-    return (*map(torch.from_numpy, columns), torch.tensor([float(not example.label)]))
+    return (*map(torch.from_numpy, columns), torch.tensor([1.0 - example.label]))
 
 
-def _loss(network: Network, batch: list[tuple[Tensor, ...]], device: str) -> Tensor:
-    ids, match, suspect, harmless, broken = (
-        pad_sequence(list(c), batch_first=True).to(device) for c in zip(*batch, strict=True)
-    )
-    quick = (
-        torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu.get_capabilities().get("avx512_bf16", False)
-    )
-    with torch.autocast(device, torch.bfloat16, enabled=quick):
-        word_logits, pair_logits = (logits.float() for logits in network(ids, match))
-    hazard = functional.softplus(word_logits)
-    some_word_breaks = -torch.expm1(-(hazard * suspect).sum(1))
-    words = (hazard * harmless).sum(1) - (suspect.sum(1) > 0) * torch.log(some_word_breaks + 1e-6)
-    return words.mean() + functional.binary_cross_entropy_with_logits(pair_logits, broken[:, 0])
+def _run(network: Network, batch: list[tuple[Tensor, ...]]) -> tuple[Tensor, ...]:
+    """The logits of the words and of the pairs, then the batch's targets."""
+    device = network.match.weight.device.type
+    ids, match, *targets = (pad_sequence(list(c), batch_first=True).to(device) for c in zip(*batch, strict=True))
+    quick = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu.get_capabilities().get("avx512_bf16")
+    with torch.autocast(device, torch.bfloat16, enabled=bool(quick)):
+        return (*(logits.float() for logits in network(ids, match)), *targets)
+
+
+def _loss(network: Network, batch: list[tuple[Tensor, ...]]) -> Tensor:
+    word_logits, pair_logits, suspect, harmless, broken = _run(network, batch)
+    hazard, broken = functional.softplus(word_logits), broken[:, 0]
+    of_suspects = (hazard * suspect).sum(1)
+    some_word_breaks = (suspect.sum(1) > 0) * torch.log(1e-6 - torch.expm1(-of_suspects))
+    words = (hazard * harmless).sum(1) + (1 - broken) * of_suspects - broken * some_word_breaks
+    return words.mean() + functional.binary_cross_entropy_with_logits(pair_logits, broken)
 
 
 def _batches(tokenizer: Tokenizer, examples: Sequence[Example], rng: random.Random) -> list[list[tuple[Tensor, ...]]]:
@@ -100,23 +104,21 @@ def _batches(tokenizer: Tokenizer, examples: Sequence[Example], rng: random.Rand
     return batches
 
 
-def tune(
-    folder: Path, tokenizer: Tokenizer, epochs: Sequence[Sequence[Example]], seed: int
-) -> dict[str, NDArray[np.float16]]:
-    """Train on each list of examples in turn, and return the weights that changed."""
+def tune(folder: Path, tokenizer: Tokenizer, epochs: Sequence[Sequence[Example]], seed: int, rate: float) -> Network:
+    """Train on each list of examples in turn."""
     torch.manual_seed(seed)
     rng, device = random.Random(seed), "cuda" if torch.cuda.is_available() else "cpu"
     network = Network(folder).to(device).train()
     trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     mean = {name: weight.detach().clone() for name, weight in trained.items()}
     batches = [batch for examples in epochs for batch in _batches(tokenizer, examples, rng)]
-    optimizer = torch.optim.AdamW(trained.values(), lr=LEARNING_RATE, weight_decay=0.01, fused=True)
+    optimizer = torch.optim.AdamW(trained.values(), lr=rate, weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (0.04 * len(batches)), 1.05 - step / len(batches), 1)
     )
     recent = 1.0
     for step, batch in enumerate(progress := tqdm(batches, desc="Tuning the encoder", mininterval=5)):
-        loss = _loss(network, batch, device)
+        loss = _loss(network, batch)
         loss.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
@@ -126,4 +128,21 @@ def tune(
             mean[name].lerp_(weight.detach(), max(1 - AVERAGING, 10 / (step + 10)))
         recent += (loss.item() - recent) / 50
         progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
-    return {name.replace(".default", ""): weight.cpu().numpy().astype(np.float16) for name, weight in mean.items()}
+    network.load_state_dict(mean, strict=False)
+    return network.eval()
+
+
+def changed_weights(network: Network) -> dict[str, NDArray[np.float16]]:
+    trained = ((name, weight) for name, weight in network.named_parameters() if weight.requires_grad)
+    return {name.replace(".default", ""): weight.detach().cpu().numpy().astype(np.float16) for name, weight in trained}
+
+
+@torch.inference_mode()
+def relabelled(network: Network, tokenizer: Tokenizer, examples: Sequence[Example]) -> list[Example]:
+    """With the network's probabilities as their labels, softened, since it is too sure of pairs like its own."""
+    examples = sorted(examples, key=lambda example: len(example.sentence1) + len(example.sentence2))
+    labels: list[float] = []
+    for start in tqdm(range(0, len(examples), 2 * BATCH), desc="Labelling", mininterval=5):
+        batch = [_encode(tokenizer, example, False) for example in examples[start : start + 2 * BATCH]]
+        labels += torch.sigmoid(-_run(network, batch)[1] / TEMPERATURE).tolist()
+    return [replace(example, label=label) for example, label in zip(examples, labels, strict=True)]

@@ -1,14 +1,15 @@
 """Names the way in which two runs of words differ."""
 
-from ...parsing.parse import Token
-from ...tuples.extraction import YEAR
-from ...tuples.verbs import TIME_WORDS
+from ..parsing.parse import Token
+from .extraction import YEAR
+from .verbs import TIME_WORDS
 
-NEGATORS = frozenset("not n't no never none nobody nothing neither nor without cannot fail refuse deny".split())
+NEGATORS = frozenset("not n't no never none nobody nothing neither nor without cannot".split())
 MODALS = frozenset(
     """may might could can should must would will possibly probably perhaps maybe likely allegedly reportedly
     apparently supposedly""".split()
 )
+SAME_MODAL = {"would": "will", "might": "may", "could": "can"}  # as reported speech shifts them
 NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non", "de")
 OPPOSED = [
     tuple(frozenset(side.split()) for side in group.split("/"))
@@ -65,7 +66,10 @@ def contrast(one: list[Token], other: list[Token]) -> str | None:
     brief = max(len(one), len(other)) <= 5  # in a long run, one word does not characterise it
     if brief and negated[0] != negated[1]:
         return "negation"
-    modals = [{t.lower for t in side if t.lower in MODALS and t.tag in ("MD", "RB", "JJ")} for side in (one, other)]
+    modals = [
+        {SAME_MODAL.get(t.lower, t.lower) for t in side if t.lower in MODALS and t.tag in ("MD", "RB", "JJ")}
+        for side in (one, other)
+    ]
     if brief and modals[0] != modals[1]:
         return "modality"
     return value_kind(one) if other and value_kind(one) == value_kind(other) else None
