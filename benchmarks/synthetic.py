@@ -45,8 +45,8 @@ def fill_in(lead, found):
         for group in (answers.links, answers.tuples, answers.others):
             group.update({key: answer != (rng.random() < 0.05) for key, answer in group.items()})
         return {
-            "pair_id": id, "user_id": user.id, "state": "confirmed", "label": label, "blind_label": label, "blind": True,
-            "prefilled": n % 5 > 0, "guideline": 1, "client": "synthetic", "sequence": id, "seconds": 8.0,
+            "pair_id": id, "user_id": user.id, "state": "confirmed", "label": label, "blind_label": label,
+            "blind": True, "prefilled": n % 5 > 0, "guideline": 1, "client": "synthetic", "sequence": id, "seconds": 8.0,
             "judgments": msgspec.json.encode(to_judgments(answers, analysis)).decode(),
         }  # fmt: skip
 

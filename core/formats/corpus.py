@@ -145,7 +145,10 @@ def _listed(values: Sequence[str]) -> str:
 
 
 def _label_key(value: str) -> str:
-    return re.sub(r"[\s_]+|(?<=non)-|(?<=\d)[.,]0+$", "", value.strip().casefold())
+    try:
+        return f"{float(value.replace(',', '.')):g}"
+    except ValueError:
+        return re.sub(r"[\s_]+|(?<=non)-", "", value.casefold())
 
 
 def _meanings(rows: list[Row], column: int, name: str, positive: Sequence[str]) -> dict[str, bool | None]:

@@ -175,12 +175,12 @@ def _workbook(content: bytes, is_header: IsHeader, sheet: str | None) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if sheet is not None and sheet not in book.sheet_names:
             raise UserError(f"There is no sheet {sheet!r}. The workbook has: {', '.join(book.sheet_names)}.")
         tables = {}
         for name in [sheet] if sheet else book.sheet_names:
-            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             rows = _limited(Row(n, [_cell(value).strip() for value in row]) for n, row in enumerate(cells, 1))
             tables[name] = _under_header(rows, is_header)
     except CalamineError as error:

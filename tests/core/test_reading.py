@@ -51,6 +51,7 @@ VARIANTS = {
     "title and blank rows": written([["My pairs"], [], HEADER, ROWS[0], [""] * 5, ROWS[1], []]),
     "other names": written([[" ID", "Text A", "text_b ", "Is Duplicate", "topic"], *ROWS]),
     "labels as words": written([HEADER, [*ROWS[0][:3], "YES", "news"], [*ROWS[1][:3], "False", "odd"]]),
+    "labels as floats": written([HEADER, [*ROWS[0][:3], "1E+00", "news"], [*ROWS[1][:3], "0,0", "odd"]]),
     "JSON": saved("to_json", orient="records"),
     "JSON by columns": saved("to_json"),
     "JSON Lines": saved("to_json", orient="records", lines=True),
