@@ -46,7 +46,7 @@ def fill_in(lead, found):
             group.update({key: answer != (rng.random() < 0.05) for key, answer in group.items()})
         return {
             "pair_id": id, "user_id": user.id, "state": "confirmed", "label": label, "blind_label": label,
-            "blind": True, "prefilled": n % 5 > 0, "guideline": 1, "client": "synthetic", "sequence": id, "seconds": 8.0,
+            "blind": True, "prefilled": n % 5 > 0, "guideline": 1, "client": "synthetic", "sequence": id,
             "judgments": msgspec.json.encode(to_judgments(answers, analysis)).decode(),
         }  # fmt: skip
 
