@@ -13,7 +13,7 @@ COLUMNS = ["annotator", "done", "skipped", "flagged", "retractions", "median sec
 def team_progress(lead: Researcher, dataset: Dataset) -> DataFrame:
     columns = t.annotations.c["user_id", "pair_id", "state", "flagged", "seconds"]
     query = select(*columns).join(t.pairs).where(t.pairs.c.dataset_id == dataset.id, t.annotations.c.state != "gold")
-    work = DataFrame(lead.store.rows(query.order_by(t.annotations.c.id)), columns=columns.keys())
+    work = DataFrame(list(map(tuple, lead.store.rows(query.order_by(t.annotations.c.id)))), columns=columns.keys())
     names, rows = display_names(lead.store), []
     for _, own in work.groupby("user_id"):
         confirmed = own[own["state"] == "confirmed"]

@@ -1,12 +1,12 @@
 """The `paralens` command. Each subcommand imports what it needs when it runs, so that help is instant."""
 
 import io
-import os
 import sys
 
 import click
 
 from ..problems import UserError
+from ..process import take_over
 from . import operating, recognizing, studying, training
 from .options import say
 
@@ -23,7 +23,7 @@ for module in (operating, recognizing, studying, training):
 
 
 def main() -> None:
-    os.environ["PARALENS_OWN_PROCESS"] = "1"
+    take_over()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:

@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
+import msgspec
+
 from ..analysis import Analysis
-from ..evaluation.tuple_level import unpaired_tuples
+from ..evaluation.tuple_level import leftovers, unpaired_tuples
 from ..recognizers.baselines import dice
 from ..tuples.paths import REACH
 
@@ -31,7 +33,8 @@ def facets(analysis: Analysis) -> dict[str, Any]:
     overlap = dice(*words)
     return {
         "overlap": overlap,
-        "unpaired": len(unpaired_tuples(analysis)),
+        "unpaired": len(unpaired_tuples(analysis.differences)),
+        "leftovers": msgspec.json.encode(leftovers(analysis.differences)).decode(),
         "path": " ".join(top.path.split()[:REACH]) if top else "",
         "predicate": top.predicate if top else "",
         "categories": ",".join(d.category for d in analysis.differences if d.significant),
@@ -42,7 +45,7 @@ def facets(analysis: Analysis) -> dict[str, Any]:
 def _suggested_tags(analysis: Analysis, differing: set[str], overlap: float) -> set[str]:
     """What is there in the pair, which is not to say that it caused the error."""
     tags = {OF_KIND[d.kind] for d in analysis.differences if d.kind in OF_KIND}
-    unpaired = {d.tuples[0] for d in unpaired_tuples(analysis)}
+    unpaired = {d.tuples[0] for d in unpaired_tuples(analysis.differences)}
     signs = {
         "negation or modality": differing & NEGATION_OR_MODAL,
         "numbers": any(word[0].isdigit() for word in differing),

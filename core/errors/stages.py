@@ -63,14 +63,7 @@ def _repair(
     lost = laid.lost_links if reference else judgments.bad_tuples and laid.lost_causes
     if (bad and mended(system)) or (lost and not mended(corrected, significance=True)):
         return EXTRACTION
-    if added and mended(
-        added
-        | {
-            link
-            for link in system
-            if link in corrected or (laid.links.get(link) is False and newly_paired.isdisjoint(link))
-        }
-    ):
+    if added and mended(added | {link for link in system if newly_paired.isdisjoint(link)}):
         return MISSED
     if system - corrected and mended(corrected):
         return WRONG

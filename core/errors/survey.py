@@ -57,7 +57,7 @@ class Survey:
         keep = np.ones(len(self.frame), dtype=bool)
         for name, value in filters.items():
             if name == "text":
-                keep &= self.frame["text"].str.contains(value.casefold(), regex=False).to_numpy()
+                keep &= self.frame["text"].str.contains(value.lower(), regex=False).to_numpy()
             elif name in LISTS:
                 keep &= self.frame.index.isin(self.members[name].index[self.members[name] == value])
             elif name in ("stage", "outcome", *self.dimensions):
@@ -108,7 +108,11 @@ def survey(study: Study, recognizer: Recognizer, reference: str | None = None) -
     query = query.join(t.analyses, t.analyses.c.pair_id == t.pairs.c.id).where(
         t.pairs.c.dataset_id == study.dataset.id, made_by(recognizer)
     )
-    frame = pd.DataFrame(store.rows(query), columns=list(query.selected_columns.keys())).set_index("id").sort_index()
+    frame = (
+        pd.DataFrame(list(map(tuple, store.rows(query))), columns=list(query.selected_columns.keys()))
+        .set_index("id")
+        .sort_index()
+    )
     frame["reference"] = _labels(study, reference, frame)
     frame = frame[frame["reference"].notna()].astype({"reference": bool, "paraphrase": bool})
     trained = frame["hash"].isin(recognizer.model.trained_on)
@@ -128,7 +132,7 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
     frame["outcome"] = pd.Categorical.from_codes(
         2 * frame["reference"].astype(int) + frame["paraphrase"], pd.Index(names)
     )
-    frame["text"] = (frame["sentence1"] + " " + frame["sentence2"]).str.casefold()
+    frame["text"] = (frame["sentence1"] + " " + frame["sentence2"]).str.lower()
     frame["certainty"] = (frame["probability"] - 0.5).abs() + 0.5
     measures = (frame["text"].str.count(" +") + 1, frame["overlap"], frame["unpaired"], frame["certainty"])
     for (name, (edges, labels)), values in zip(BINS.items(), measures, strict=True):

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from pandas import DataFrame
 
-from ..analysis import Analysis
 from ..problems import UserError
 from ..recognizers.base import Recognizer, TupleRecognizer
 from .scores import calibration_error, fisher, mcnemar, verdict_scores
-from .tuple_level import PAIR_KINDS, automatic_label, pair_kind, unpaired_tuples
+from .tuple_level import IMPLIED, PAIR_KINDS, Leftover, pair_kind
 
 MEASURES = ("accuracy", "recall", "precision", "f1")
 
@@ -22,15 +21,12 @@ class Outcome(NamedTuple):
 
     paraphrase: bool
     probability: float
-    kind: str | None
-    instances: list[tuple[bool, bool, float]]  # for PS and NS tuples: the implied label, the system's, its significance
+    kind: str
+    leftovers: list[Leftover]
 
 
-def outcome(label: bool, analysis: Analysis) -> Outcome:
-    unpaired = unpaired_tuples(analysis)
-    implied = automatic_label(label, unpaired)
-    instances = [(implied, d.significant, d.significance) for d in unpaired] if implied is not None else []
-    return Outcome(analysis.paraphrase, analysis.probability, pair_kind(label, unpaired), instances)
+def outcome(label: bool, paraphrase: bool, probability: float, leftovers: list[Leftover]) -> Outcome:
+    return Outcome(paraphrase, probability, pair_kind(label, [leftover.side for leftover in leftovers]), leftovers)
 
 
 def unseen(hashes: Iterable[str], recognizers: dict[str, Recognizer]) -> list[bool]:
@@ -67,8 +63,14 @@ class Results:
     def _scores(self, name: str, part: list[int]) -> dict[str, Any]:
         return verdict_scores([self.labels[i] for i in part], [self.outcomes[name][i].paraphrase for i in part])
 
+    def _instances(self, name: str) -> list[tuple[bool, Leftover]]:
+        """The tuples of the PS and NS pairs, each with the label that its pair implies."""
+        return [
+            (IMPLIED[o.kind], leftover) for o in self.outcomes[name] if o.kind in IMPLIED for leftover in o.leftovers
+        ]
+
     def _classifier(self, name: str) -> dict[str, Any] | None:
-        count = Counter(instance[:2] for o in self.outcomes[name] for instance in o.instances)
+        count = Counter((implied, leftover.significant) for implied, leftover in self._instances(name))
         if not (n := count.total()):
             return None
         right = count[True, True] + count[False, False]
@@ -164,5 +166,5 @@ class Results:
 
     def instance_scores(self, name: str) -> DataFrame:
         """The data of Figure 5."""
-        rows = [("significant" if i[0] else "insignificant", i[2]) for o in self.outcomes[name] for i in o.instances]
+        rows = [("significant" if implied else "insignificant", t.significance) for implied, t in self._instances(name)]
         return DataFrame(rows, columns=["true class", "significance"])

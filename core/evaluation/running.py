@@ -10,6 +10,7 @@ from ..parsing import seconds_parsing
 from ..problems import UserError
 from ..recognizers.base import Recognizer
 from .results import Results, outcome, unseen
+from .tuple_level import leftovers
 
 
 def evaluate(
@@ -25,7 +26,8 @@ def evaluate(
     for name, recognizer in recognizers.items():
         started, parsing = perf_counter(), sum(seconds_parsing.values())
         outcomes[name] = [
-            outcome(bool(pair.label), found) for pair, found in zip(kept, analyse(recognizer, kept), strict=True)
+            outcome(bool(pair.label), found.paraphrase, found.probability, leftovers(found.differences))
+            for pair, found in zip(kept, analyse(recognizer, kept), strict=True)
         ]
         seconds[f"{name}, in all"] = perf_counter() - started
         if parsing := sum(seconds_parsing.values()) - parsing:

@@ -1,11 +1,8 @@
 """Results for a dataset in the store, from its cached analyses."""
 
-from collections.abc import Callable
 from time import perf_counter
-from typing import Any
 
 import msgspec
-from msgspec import Struct
 from sqlalchemy import select
 
 from ..parsing import parse_all
@@ -15,27 +12,9 @@ from ..store.analyses import fill, lacking, made_by
 from ..store.datasets import Dataset, pairs_by_id
 from ..store.users import Researcher
 from .results import Results, outcome, unseen
+from .tuple_level import Leftover
 
 TIMED_PAIRS = 20
-
-
-class _Span(Struct, gc=False):
-    side: str
-
-
-class _Difference(Struct, gc=False):
-    kind: str
-    spans: list[_Span]
-    significance: float
-    significant: bool
-
-
-class _Analysis(Struct, gc=False):
-    """The part of an Analysis that the tables read, which decodes several times faster than the whole."""
-
-    paraphrase: bool
-    probability: float
-    differences: list[_Difference]
 
 
 def _labelled(lead: Researcher, dataset: Dataset, split: str | None) -> list[tuple[int, bool, str]]:
@@ -61,20 +40,13 @@ def evaluate_dataset(
         for (id, label, _), new in zip(rows, unseen([hash for _, _, hash in rows], recognizers), strict=True)
         if new
     }
-    decode: Callable[[str], Any] = msgspec.json.Decoder(_Analysis).decode
-    outcomes = {}
+    decode, outcomes = msgspec.json.Decoder(list[Leftover]).decode, {}
+    columns = t.analyses.c["pair_id", "paraphrase", "probability", "leftovers"]
     for name, recognizer in recognizers.items():
         sum(fill(store, recognizer, lacking(store, recognizer, dataset, labels)))
-        query = (
-            select(*t.analyses.c["pair_id", "content"])
-            .join(t.pairs)
-            .where(t.pairs.c.dataset_id == dataset.id, made_by(recognizer))
-        )
-        with store.read() as connection:
-            found = {
-                id: outcome(labels[id], decode(content)) for id, content in connection.execute(query) if id in labels
-            }
-        outcomes[name] = [found[id] for id in labels]
+        query = select(*columns).join(t.pairs).where(t.pairs.c.dataset_id == dataset.id, made_by(recognizer))
+        found = {id: (verdict, probability, decode(left)) for id, verdict, probability, left in store.rows(query)}
+        outcomes[name] = [outcome(label, *found[id]) for id, label in labels.items()]
     with store.read() as connection:
         sample = [pair.sentence1 for pair in pairs_by_id(connection, list(labels)[:TIMED_PAIRS]).values()]
     parse_all(sample[:1], dataset.parser)  # which loads the parser

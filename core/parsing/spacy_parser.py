@@ -1,7 +1,6 @@
 """Parsing with spaCy's en_core_web_md."""
 
 import os
-import sys
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..downloads import CondaPackage, cache_folder, cache_lock, fetch_conda_package, scratch_folder
 from ..problems import UserError
+from ..process import without_torch
 from .parse import Parse, Token
 from .projection import project
 from .repairs import repair
@@ -55,14 +55,8 @@ def _download(folder: Path) -> None:
 @cache
 def pipeline(*, entities: bool = False) -> "Language":
     location = model_location()
-    # spaCy imports PyTorch wherever it is installed, which costs over a second and 200 MB, and this model needs none.
-    # Only paralens's own processes hide it, since spaCy then stays without it.
-    hidden = os.environ.get("PARALENS_OWN_PROCESS") and sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
-    try:
+    with without_torch():
         import spacy
-    finally:
-        if hidden:
-            del sys.modules["torch"]
 
     return spacy.load(location, exclude=["senter"] if entities else ["senter", "ner"])
 
@@ -80,7 +74,7 @@ def _converted(text: str, doc: "Doc") -> Parse:
     rows = doc.to_array(["ORTH", "LEMMA", "TAG", "DEP", "HEAD"])  # much quicker than a Token object for each
     offsets = rows[:, -1].astype("int64").tolist()
     for i, (*hashes, _) in enumerate(rows.tolist()):
-        word, lemma, tag, dep = map(strings.__getitem__, hashes)
+        word, lemma, tag, dep = (strings[int(key)] for key in hashes)
         start = text.index(word, end)
         end = start + len(word)
         tokens.append(Token(i, word, start, end, lemma.lower(), tag, dep, i + offsets[i] if offsets[i] else -1))

@@ -119,6 +119,7 @@ analyses = _table(
     _required("predicate", Text),
     _required("categories", Text),
     _required("suggestions", Text),
+    _required("leftovers", Text),  # JSON
     _required("content", Text),  # JSON
     _required("trees", Text),  # JSON
     Unique("pair_id", "recognizer", "model", "parser"),

@@ -14,6 +14,7 @@ from sqlalchemy import func, select
 
 from ..pairs import Pair
 from ..problems import UserError
+from ..process import take_over
 from ..recognizers import load_recognizer
 from ..recognizers.base import Evidence, Recognizer
 from .analyses import BATCH, fill, unanalysed
@@ -94,6 +95,7 @@ if __name__ == "__main__":
         os._exit(0)
 
     Thread(target=_end_with_the_server, daemon=True).start()
+    take_over()
     if hasattr(os, "nice"):
         os.nice(15)
     try:

@@ -31,6 +31,9 @@ OPPOSED = [
     admit / deny, find / lose, attack / defend, push / pull, ally friend / enemy, majority /
     minority, maximum / minimum, positive / negative, tighten / loosen ease""".split(",")
 ]
+OPPOSITES = {
+    both for left, right in OPPOSED for one in left for other in right for both in ((one, other), (other, one))
+}
 
 
 def value_kind(tokens: list[Token]) -> str | None:
@@ -53,9 +56,7 @@ def value_kind(tokens: list[Token]) -> str | None:
 
 def are_opposites(one: str, other: str) -> bool:
     prefixed = any(one == prefix + other or other == prefix + one for prefix in NEGATIVE_PREFIXES)
-    return (prefixed and min(len(one), len(other)) > 3) or any(
-        (one in left and other in right) or (one in right and other in left) for left, right in OPPOSED
-    )
+    return (prefixed and min(len(one), len(other)) > 3) or (one, other) in OPPOSITES
 
 
 def contrast(one: list[Token], other: list[Token]) -> str | None:

@@ -7,12 +7,14 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from threading import Thread
 
 import streamlit as st
 
 from core.annotating.practice import practice_round
 from core.problems import UserError
+from core.process import take_over
 from core.store.importing import add_examples
 from core.store.users import OWNER, invite, owner, sign_in_link
 from core.store.worker import worker_process
@@ -34,11 +36,12 @@ def _warm_up(link: str) -> None:
         webbrowser.open(link)
     with suppress(UserError):  # a page that needs a missing model says so
         practice_round()
+    import_module("scipy.stats")  # or the first table waits a second for it
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    os.environ["PARALENS_OWN_PROCESS"] = "1"
+    take_over()
     try:
         lead = owner(store())
         add_examples(lead)

@@ -23,7 +23,6 @@ COMMAND = [sys.executable, "-m", "paralens.core.cli"]
 def run(capsys, monkeypatch):
     def run(*arguments, fails=False):
         monkeypatch.setattr(sys, "argv", ["paralens", *arguments])
-        monkeypatch.setenv("PARALENS_OWN_PROCESS", "")
         with pytest.raises(SystemExit) as ended:
             main()
         out, err = capsys.readouterr()

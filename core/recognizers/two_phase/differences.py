@@ -1,6 +1,7 @@
 """Groups the words that differ between two sentences into differences that a person can check."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...analysis import Difference, Pairing, Range, Side, Span, Tuple
 from ...parsing.parse import Token
@@ -31,25 +32,29 @@ class Run:
         kept = [s for s in self.suspects if s.new or s.hazard >= self.hazard / len(self.suspects)]
         return Span(kept[0].span.start, kept[-1].span.end, self.side) if self.has_content else self.span
 
-    @property
+    @cached_property
     def hazard(self) -> float:
         return sum(suspect.hazard for suspect in self.suspects)
 
-    @property
+    @cached_property
     def new_tokens(self) -> list[Token]:
         return [token for token, suspect in zip(self.tokens, self.suspects, strict=True) if suspect.new]
 
-    @property
+    @cached_property
     def content(self) -> list[Token]:
         return [
             t for t in self.new_tokens if t.tag.startswith(CONTENT) and not (t.is_verb and t.dep in ("aux", "auxpass"))
         ]
 
-    @property
+    @cached_property
     def has_content(self) -> bool:
         return bool(self.content)
 
-    @property
+    @cached_property
+    def value(self) -> str | None:
+        return value_kind(self.new_tokens)
+
+    @cached_property
     def moved(self) -> bool:
         """The other sentence has these words elsewhere, give or take a "was" or a "by"."""
         return not self.has_content and not all(s.new for s in self.suspects) and not contrast(self.new_tokens, [])
@@ -178,6 +183,7 @@ class _Finder:
     def _counterparts(self) -> list[list[Run]]:
         """The runs that are left, two by two where one stands for the other."""
         sides = [[run for run in self.runs if (run.side == self.first) == wanted] for wanted in (True, False)]
+        self.around = {run: self._surroundings(run) for run in self.runs}
         options = [(self._affinity(one, other), one, other) for one in sides[0] for other in sides[1]]
         groups: list[list[Run]] = []
         for affinity, one, other in sorted(options, key=lambda option: -option[0]):
@@ -192,8 +198,8 @@ class _Finder:
             return 2 * bool({t.lemma for t in one.tokens} & {t.lemma for t in other.tokens})
         paired = one.owner and other.owner and self.partner.get(one.owner.id) is other.owner
         score = float(bool(paired) or (one.owner is None and other.owner is None))
-        score += sum(a == b for a, b in zip(self._surroundings(one), self._surroundings(other), strict=True))
-        score += bool(value_kind(one.new_tokens)) and value_kind(one.new_tokens) == value_kind(other.new_tokens)
+        score += sum(a == b for a, b in zip(self.around[one], self.around[other], strict=True))
+        score += bool(one.value) and one.value == other.value
         score += 2 * bool(paired and self._holds_predicate(one) and self._holds_predicate(other))
         return score - 2 * (one.has_content != other.has_content and score < 3)
 

@@ -149,6 +149,7 @@ def upgrade() -> None:
         sa.Column("predicate", sa.Text(), nullable=False),
         sa.Column("categories", sa.Text(), nullable=False),
         sa.Column("suggestions", sa.Text(), nullable=False),
+        sa.Column("leftovers", sa.Text(), nullable=False),
         sa.Column("content", sa.Text(), nullable=False),
         sa.Column("trees", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["pair_id"], ["pairs.id"], name=op.f("fk_analyses_pair_id"), ondelete="CASCADE"),
