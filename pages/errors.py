@@ -16,6 +16,7 @@ from core.formats.writing import render_table
 from core.store.models import dataset_recognizer
 from core.store.study import Study
 from core.store.tags import save_filter, saved_filters, tag_pair
+from core.tuples.barriers import PUBLISHED_SHARES
 
 from .shell.controls import (
     analysed,
@@ -238,7 +239,9 @@ def _pairs(found: Survey, rows: DataFrame) -> None:
         + f" · suggested tags: {', '.join(row['suggested tag']) or 'none'}"
     )
     with st.form(f"tags {id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        options = list(dict.fromkeys([*row["suggested tag"], *TAGS, *found.members["tag"].cat.categories]))
+        options = list(
+            dict.fromkeys([*row["suggested tag"], *TAGS, *PUBLISHED_SHARES, *found.members["tag"].cat.categories])
+        )
         names = st.multiselect("Your tags", options, list(row["tag"]), accept_new_options=True, key=f"names {id}")
         note = st.text_input("Note", row["note"], key=f"note {id}")
         saved, confirmed = (

@@ -65,14 +65,17 @@ def users() -> None:
 
 @users.command()
 @click.argument("name")
-@click.option("--base-url", envvar="PARALENS_BASE_URL", default="http://127.0.0.1:8501", show_default=True)
+@click.option(
+    "--base-url", envvar="PARALENS_BASE_URL", metavar="URL", help="[default: where the store was last served]"
+)
 @click.option("--researcher", is_flag=True, help="They may see and change everything.")
 @o.db
-def add(name: str, base_url: str, researcher: bool, db: str) -> None:
+def add(name: str, base_url: str | None, researcher: bool, db: str) -> None:
     """Print a new personal sign-in link."""
-    from ..store.users import invite, sign_in_link
+    from ..store.users import invite, last_address, sign_in_link
 
-    o.emit(sign_in_link(base_url, invite(o.open_store(db, create=True), name, researcher=researcher)) + "\n")
+    lead = o.open_store(db, create=True)
+    o.emit(sign_in_link(base_url or last_address(lead.store), invite(lead, name, researcher=researcher)) + "\n")
 
 
 @users.command("list")

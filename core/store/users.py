@@ -10,8 +10,9 @@ from sqlalchemy import Connection, delete, func, insert, select
 from ..names import checked_name
 from ..problems import UserError
 from .database import Store
-from .tables import links, users
+from .tables import links, settings, users
 
+ADDRESS = "address"
 OWNER = "researcher"  # the account of whoever starts the server or runs a command
 
 
@@ -83,6 +84,16 @@ def invite(lead: Researcher, name: str, *, researcher: bool = False) -> str:
             )
         connection.execute(insert(links).values(user_id=user.id, hash=_hash(token)))
     return token
+
+
+def remember_address(lead: Researcher, base_url: str) -> None:
+    lead.store.execute(delete(settings).filter_by(name=ADDRESS), insert(settings).values(name=ADDRESS, value=base_url))
+
+
+def last_address(store: Store) -> str:
+    """Where the store was last served, which is where a new link should lead."""
+    found = store.rows(select(settings.c.value).filter_by(name=ADDRESS))
+    return str(found[0].value) if found else "http://127.0.0.1:8501"
 
 
 def sign_in_link(base_url: str, token: str) -> str:

@@ -52,7 +52,7 @@ class Run(Struct, kw_only=True):
 
     def summary(self) -> str:
         count, before, after = self.development_pairs, *self.right
-        learned = ", ".join(f"{n:,} {name}" for name, n in self.learned_from.items())
+        learned = ", ".join(f"{n:,} {name.removesuffix('s' * (n == 1))}" for name, n in self.learned_from.items())
         comparison = (
             f"On {count:,} development pairs it gets {after:,} right against {before:,} (McNemar p = {self.p:.2g})."
         )

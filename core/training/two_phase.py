@@ -23,7 +23,7 @@ DEVELOPMENT_SHARE = 0.08
 GENERATED_FOR_DEVELOPMENT = 600
 OTHER_WEIGHT = 0.15  # in the calibration, of a pair that is not from the main corpus
 PAIRING_THRESHOLD = 0.5
-SPARSE_SCALE = 1.0
+SIGNIFICANCE_COST = 1.0
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def fit_last_steps(corpora: Corpora, generated: Sequence[Pair], folder: Path) ->
 
 def fit_significance(anchors: Sequence[Instance], labelled: Sequence[Instance]) -> Linear:
     """The anchors are differences labelled with the encoder's own probabilities: alone, they give those back."""
-    return fit_logistic([*anchors, *labelled], cost=SPARSE_SCALE)
+    return fit_logistic([*anchors, *labelled], cost=SIGNIFICANCE_COST)
 
 
 def read_links(path: Path) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ def seen(pair: Pair) -> None:
         st.session_state.sighted = pair
 
 
-@st.cache_resource(max_entries=64, show_spinner="Analysing…")
+@st.cache_resource(max_entries=64, show_spinner="Analysing… A model's first use downloads it, which can take minutes.")
 def _gathered(sentences: tuple[str, str], base: str, parser: str, _recognizer: Recognizer) -> Evidence:
     return _recognizer.gather([Pair(*sentences)])[0]
 

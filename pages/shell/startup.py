@@ -16,7 +16,7 @@ from core.annotating.practice import practice_round
 from core.problems import UserError
 from core.process import take_over
 from core.store.importing import add_examples
-from core.store.users import OWNER, invite, owner, sign_in_link
+from core.store.users import OWNER, invite, owner, remember_address, sign_in_link
 from core.store.worker import worker_process
 
 from .session import store
@@ -45,6 +45,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     try:
         lead = owner(store())
         add_examples(lead)
+        remember_address(lead, base_url())
         link = sign_in_link(base_url(), invite(lead, OWNER, researcher=True))
     except UserError as error:
         print(f"Error: {error}", file=sys.stderr, flush=True)

@@ -121,6 +121,7 @@ def test_a_whole_study(run, lead, monkeypatch):
         (["import", EXAMPLES, "--dataset", " "], "name needs"),
         (["import", EXAMPLES, "--dataset", "x", "--db", "no/such/folder.db"], "folder exists"),
         (["import", EXAMPLES, "--dataset", "x", "--db", "mysql://x/y"], "SQLite file or a PostgreSQL"),
+        (["train", EXAMPLES, "--recognizer", "two-phase", "--also", EXAMPLES], "some hundreds"),
         (["train"], "--dataset NAME"),
     ],
 )

@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import openpyxl
 import pandas as pd
+import pyarrow.json
 import pytest
 
 from paralens.core.agreement.report import agreement_report
@@ -71,6 +72,7 @@ def test_pandas_loads_the_annotations_and_the_gold(local):
         for g in (False, True)
     )
     assert (len(annotations), annotations["label"].isna().sum(), len(gold)) == (32, 8, 8)
+    assert pyarrow.json.read_json(io.BytesIO(export(local, dataset, "jsonl"))).num_rows == 32  # as `datasets` loads it
     first = gold.iloc[0]
     assert (first["id"], first["label"], first["adjudicated"], first["votes_left_out"], first["topic"]) == (
         "-1",

@@ -12,7 +12,7 @@ from paralens.core.store.database import Store
 from paralens.core.store.datasets import dataset_pairs, find_dataset
 from paralens.core.store.importing import example_corpus
 from paralens.core.store.study import load_study
-from paralens.core.store.users import owner, revoke
+from paralens.core.store.users import last_address, owner, revoke
 from tests.pages.conftest import link_for
 from tests.pages.driving import Server, choose, settle, wait_until
 from tests.pages.test_workbench import first_sentence, keys, saved
@@ -79,8 +79,9 @@ def test_explore_annotate_restart_tabulate_retrain(tmp_path, visit):
 def test_explore_what_if_triples_and_a_missing_parser(server, visit):
     page = visit(server.link)
     expect(page.locator(".verdict")).to_contain_text("✗ Not a paraphrase")
-    page.get_by_text("What if…").click()
     settle(page)
+    page.get_by_text("What if…").click()
+    page.wait_for_timeout(700)  # until it has unfolded
     choose(page, "Drop a difference", "blocked")
     expect(page.locator(".verdict")).to_contain_text("✓ Paraphrase")
     page.goto(f"{server.url}/explore?recognizer=lintean&parser=both, side by side")
@@ -134,6 +135,22 @@ def test_from_the_overview_to_a_category_to_a_retagged_pair_in_the_export(server
     assert "my *own* tag" in downloaded(page, page.get_by_role("link", name="HTML report"))
 
 
+def test_two_servers_share_a_postgresql_store(postgresql, tmp_path, visit):
+    lead = owner(Store(postgresql()))
+    work_through(lead, add_dataset(lead, pairs := numbered(6)), "simulated", {p.sentence1: p.label for p in pairs})
+    with Server(lead.store.location, tmp_path) as one, Server(lead.store.location, tmp_path) as other:
+        page = visit(link_for(one, "another"))
+        first_sentence(page)
+        keys(page, "u", "Enter")
+        saved(page)
+        page = visit(other.link, f"{other.url}/agreement")
+        expect(page.get_by_text("7 annotations")).to_be_visible()
+        for name in RESEARCHERS_PAGES:
+            page.get_by_role("link", name=name.capitalize(), exact=True).click()
+            settle(page)
+            expect(page.locator('[data-testid="stException"], [data-testid="stAlertContentError"]')).to_have_count(0)
+
+
 def test_upload_with_open_questions_then_results_then_delete(server, lead, visit):
     page = visit(server.link, f"{server.url}/datasets")
     content = b"left;right;score\nIt rose.;It climbed.;4,5\nIt rose.;It fell.;1\n"
@@ -162,6 +179,7 @@ def test_invite_plan_guide_and_adjudicate(server, lead, visit):
     page = visit(server.link, f"{server.url}/team?dataset=team")
     page.get_by_label("Name", exact=True).fill("simulated one")
     press(page, "Make a personal link")
+    assert last_address(lead.store) == server.url
     link = page.get_by_test_id("stCode").inner_text().strip()
     page.get_by_role("tab", name="Plan").click()
     page.get_by_label("Random sample").fill("3")
