@@ -37,7 +37,6 @@ def candidates(parses: dict[Side, Parse], tuples: dict[Side, list[Tuple]], encod
         heads = [{arg.role: index[arg.head] for arg in t.arguments} for t, index in ((one, rows), (other, columns))]
         roles = {role: close[heads[0][role]][heads[1][role]] for role in heads[0] if role in heads[1]}
         in_any_role = [max(close[a][b] for b in heads[1].values()) for a in heads[0].values() if heads[1]]
-        lemmas = [{(arg.role, parses[t.side].tokens[arg.head].lemma) for arg in t.arguments} for t in (one, other)]
         # A copula says little itself; its predicative stands in for it.
         said = [
             own.get("ARG2", at) if t.kind == "copula" else at
@@ -57,7 +56,6 @@ def candidates(parses: dict[Side, Parse], tuples: dict[Side, list[Tuple]], encod
             else float((words[0][i].match == Match.SAME) + (words[1][j].match == Match.SAME)),
             "neighbours": sum(neighbours) / 4,
             "shared roles": sum(value - 0.5 for value in roles.values()),
-            "same arguments": float(len(lemmas[0] & lemmas[1])),
             "predicative": close[said[0]][said[1]] - close[i][j],
             "best argument": max(in_any_role, default=0.5),
             "distance": abs(i / count - j / len(words[1])),
