@@ -30,7 +30,7 @@ def from_marked_words(recognizer, pair, evidence, causes):
     def letters(spans):
         return {(s.side, i) for s in spans for i in range(s.start, s.end) if analysis.sentence(s.side)[i].isalnum()}
 
-    marked = letters(Span(**cause) for cause in causes)
+    marked = letters(Span(cause["start"], cause["end"], cause["side"]) for cause in causes)
     for n, difference in enumerate(analysis.differences):
         answer = 2 * len(letters(difference.spans) & marked) >= len(letters(difference.spans))
         if difference.kind in OF_A_WHOLE_TUPLE:

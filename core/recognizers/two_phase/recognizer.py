@@ -97,6 +97,8 @@ def _evidence(pair: Pair, parses: dict[Side, Parse], encoded: Encoded) -> Eviden
         for (side, word), hazard in zip(words, encoded.hazards.tolist(), strict=True)
         if word.match != Match.SAME
     ]
-    features = {"pair": encoded.pair_logit, "words": hazard_logit(float(encoded.hazards.sum()))}
+    total = sum(suspect.hazard for suspect in suspects)
+    moved = sum(suspect.hazard for suspect in suspects if not suspect.new) / total if total else 0.0
+    features = {"pair": encoded.pair_logit, "words": hazard_logit(total), "share of moved words": moved}
     kept = [item for side in parses for item in tuples[side] if item.kind != "noun" or item.id in used]
     return Evidence(parses, kept, options, suspects, features)
