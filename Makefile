@@ -11,7 +11,7 @@ test: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/paralens fetch --recognizer two-phase --recognizer qiu2006 --recognizer qiu2006-wordnet
+	$(BIN)/paralens fetch
 	$(BIN)/pytest -q
 
 reproduce: .venv/dev

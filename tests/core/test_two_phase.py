@@ -67,9 +67,12 @@ def test_tuples_pair_by_meaning(first, second, link):
     assert analysis.paraphrase
 
 
-def test_unrelated_clauses_in_the_same_place_stay_unpaired():
-    analysis = recognize("The mayor resigned and moved to the coast.", "The mayor resigned and sued a newspaper.")
-    assert len(analysis.pairings) == 1
+def test_long_unrelated_continuations_stay_unpaired():
+    longest = max(EXAMPLES, key=lambda pair: len(pair.sentence1))
+    analysis = recognize(longest.sentence1, longest.sentence2)
+    assert {"search", "miss", "install", "recover"} <= {
+        d.predicate for d in analysis.differences if d.kind == "unpaired"
+    }
 
 
 def test_a_tuple_that_repeats_its_sentence_does_not_matter():

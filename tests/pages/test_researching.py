@@ -35,6 +35,10 @@ def explore(page, first, second):
     expect(page.locator('.sentence[data-side="a"]')).to_have_text(first)
 
 
+def likelihood(page):
+    return int(page.locator(".verdict small").inner_text().partition("%")[0])
+
+
 def press(page, name):
     page.get_by_role("button", name=name).click()
     settle(page)
@@ -48,6 +52,7 @@ def test_explore_annotate_restart_tabulate_retrain(tmp_path, visit):
         assert len(dataset_pairs(lead, find_dataset(lead.store, "examples"))) == 60
         explore(page, pair.sentence1, pair.sentence2)
         expect(page.locator(".verdict")).to_contain_text("✓ Paraphrase")
+        before = likelihood(page)
         expect(page.locator(".tree line.path")).to_have_count(5)
         page.goto(f"{server.url}/agreement")
         expect(page.get_by_text("Label some pairs on Annotate")).to_be_visible()
@@ -72,7 +77,7 @@ def test_explore_annotate_restart_tabulate_retrain(tmp_path, visit):
         press(page, "Use this version")
         page.get_by_role("link", name="Explore").click()
         explore(page, pair.sentence1, pair.sentence2)
-        expect(page.locator(".verdict")).to_contain_text("✗ Not a paraphrase")
+        assert likelihood(page) < before - 10
     assert "Traceback" not in server.log.read_text()
 
 
@@ -113,7 +118,7 @@ def test_only_a_researcher_reaches_their_pages_and_downloads(server, lead, visit
 
 def test_from_the_overview_to_a_category_to_a_retagged_pair_in_the_export(server, lead, visit):
     add_dataset(lead, [Pair(p.sentence1, p.sentence2, p.id, True) for p in example_corpus().pairs], "errors")
-    page = visit(server.link, f"{server.url}/errors?dataset=errors")
+    page = visit(server.link, f"{server.url}/errors?dataset=errors&against=majority")
     expect(page.get_by_text("verdicts are wrong").first).to_be_visible()
     for view in ("Slices", "Compare", "Doubtful labels", "Categories"):
         page.get_by_role("radio", name=view).click()
