@@ -148,8 +148,10 @@ def _withhold_opinions(task: Task) -> None:
 
 def progress(store: Store, user: User, dataset: Dataset) -> dict[str, int]:
     mine = _mine(user, dataset).with_only_columns(t.assignments.c.status, func.count()).group_by(t.assignments.c.status)
-    count = dict(tuple(row) for row in store.rows(mine))
-    free = store.rows(select(func.count()).select_from(t.pairs).where(*_available_to(user, dataset)))[0][0]
+    available = select(func.count()).select_from(t.pairs).where(*_available_to(user, dataset))
+    with store.read() as connection:  # one view, or a pair handed out meanwhile would be in neither count
+        count: dict[str, int] = dict(tuple(row) for row in connection.execute(mine))
+        free = connection.scalar(available) or 0
     return {
         "done": count.get("done", 0),
         "skipped": count.get("skipped", 0),

@@ -83,7 +83,9 @@ class Workbench {
 
   press(event) {
     if (!this.root.isConnected) return this.stop();
-    if (event.ctrlKey || event.metaKey || event.altKey || this.root.querySelector("dialog[open]") || event.target.closest?.("input, textarea")) return;
+    // A dialog that has just closed can still hold the focus, so only fields outside the workbench count.
+    const typing = event.target.closest?.("input, textarea") && !this.root.contains(event.target);
+    if (event.ctrlKey || event.metaKey || event.altKey || typing || this.root.querySelector("dialog[open]")) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const { picker } = this;
     const working = this.session.task?.revealed;

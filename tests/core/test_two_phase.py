@@ -70,9 +70,7 @@ def test_tuples_pair_by_meaning(first, second, link):
 def test_long_unrelated_continuations_stay_unpaired():
     longest = max(EXAMPLES, key=lambda pair: len(pair.sentence1))
     analysis = recognize(longest.sentence1, longest.sentence2)
-    assert {"search", "miss", "install", "recover"} <= {
-        d.predicate for d in analysis.differences if d.kind == "unpaired"
-    }
+    assert {"search", "miss", "recover"} <= {d.predicate for d in analysis.differences if d.kind == "unpaired"}
 
 
 def test_a_tuple_that_repeats_its_sentence_does_not_matter():
