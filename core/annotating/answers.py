@@ -13,6 +13,7 @@ from ..judgments import (
     PairingJudgment,
     overlay,
     predicate_span,
+    touch,
 )
 from ..problems import UserError
 
@@ -89,9 +90,7 @@ def to_judgments(answers: Answers, analysis: Analysis) -> Judgments:
 
 def to_answers(judgments: Judgments, analysis: Analysis) -> Answers:
     laid = overlay(judgments, analysis)
-    bad = [
-        t.id for t in analysis.tuples if any(s.side == t.side and s.overlaps(t.predicate) for s in judgments.bad_tuples)
-    ]
+    bad = [t.id for t in analysis.tuples if touch([predicate_span(t)], judgments.bad_tuples)]
     selected = [span for d in judgments.differences if d.kind == SELECTED for span in d.spans]
     links = {" ".join(link): correct for link, correct in laid.links.items()}
     return Answers(links, laid.tuples, laid.others, bad, selected, judgments.other_reason)

@@ -4,7 +4,15 @@ from msgspec.structs import replace
 
 from ..agreement.consensus import Consensus
 from ..analysis import Difference, Link
-from ..judgments import OF_A_WHOLE_TUPLE, Judgments, corrected_links, judged_significance, overlay
+from ..judgments import (
+    OF_A_WHOLE_TUPLE,
+    Judgments,
+    corrected_links,
+    judged_significance,
+    overlay,
+    predicate_span,
+    touch,
+)
 from ..pairs import Pair
 from ..recognizers.base import Evidence, Recognizer, TupleRecognizer
 
@@ -40,9 +48,7 @@ def _repair(
     system, corrected = {(p.a, p.b) for p in original.pairings}, corrected_links(laid, original)
     added = corrected - system
     newly_paired = {id for link in added for id in link}
-    bad = {
-        t.id for t in original.tuples if any(s.side == t.side and s.overlaps(t.predicate) for s in judgments.bad_tuples)
-    }
+    bad = {t.id for t in original.tuples if touch([predicate_span(t)], judgments.bad_tuples)}
     known = {(d.kind, *d.spans): judged_significance(laid, n, d) for n, d in enumerate(original.differences)}
 
     def mended(links: set[Link], *, significance: bool = False) -> bool:

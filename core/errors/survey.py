@@ -12,7 +12,7 @@ from sqlalchemy import select
 from ..problems import UserError
 from ..recognizers.base import Recognizer
 from ..store import tables as t
-from ..store.analyses import evidence_of, fill, made_by, unanalysed
+from ..store.analyses import evidence_of, fill, lacking, made_by, unanalysed
 from ..store.study import Study
 from ..store.tags import current_tags
 from .stages import UNANNOTATED, stage_of
@@ -94,8 +94,9 @@ def _checked(study: Study, reference: str | None) -> str:
 
 def needed(study: Study, recognizer: Recognizer, reference: str | None = None) -> list[int]:
     """The pairs that must be analysed before the survey can be made."""
-    lacking = unanalysed(study.lead.store, recognizer, study.dataset)
-    return lacking if _checked(study, reference) == "corpus" else [id for id in lacking if id in study.consensus]
+    if _checked(study, reference) == "corpus":
+        return unanalysed(study.lead.store, recognizer, study.dataset)
+    return lacking(study.lead.store, recognizer, study.dataset, study.consensus)
 
 
 def survey(study: Study, recognizer: Recognizer, reference: str | None = None) -> Survey:

@@ -20,8 +20,10 @@ from ..formats.writing import render_table, save_file
 from ..names import checked_name, file_name
 from ..problems import UserError
 from ..store import tables as t
+from ..store.analyses import fill
 from ..store.database import chunks
 from ..store.datasets import Dataset, drop_dataset
+from ..store.models import dataset_recognizer
 from ..store.study import load_study
 from ..store.users import Researcher, display_names, find_or_add
 
@@ -55,9 +57,9 @@ def _rows(connection: Connection, table: Table, dataset: Dataset) -> list[dict[s
 
 
 def write_bundle(lead: Researcher, dataset: Dataset, *, real_names: bool = False, with_tables: bool = True) -> bytes:
-    study = load_study(lead, dataset)
-    if with_tables:
-        agreement_report(study)  # so that the analyses behind the tables are there to be packed
+    study = load_study(lead, dataset) if with_tables else None
+    if study:  # so that the analyses behind the tables are there to be packed
+        sum(fill(lead.store, dataset_recognizer(lead.store, dataset), list(study.consensus)))
     with lead.store.read() as connection:
         parts = {table.name: _rows(connection, table, dataset) for table in PARTS}
         used = t.models.c.version.in_({row["model"] for row in parts["analyses"]})
@@ -74,7 +76,7 @@ def write_bundle(lead: Researcher, dataset: Dataset, *, real_names: bool = False
         bundle.writestr(MANIFEST, msgspec.json.encode(about))
         for name, rows in parts.items():
             bundle.writestr(f"{name}.jsonl", msgspec.json.Encoder().encode_lines(rows))
-        for title, table in agreement_report(replace(study, names=names)).tables().items() if with_tables else ():
+        for title, table in agreement_report(replace(study, names=names)).tables().items() if study else ():
             bundle.writestr(f"tables/{file_name(title)}.csv", render_table(table, "csv"))
     return out.getvalue()
 

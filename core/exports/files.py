@@ -8,8 +8,6 @@ from ..store.study import load_study
 from ..store.users import Researcher
 from .annotations import ANNOTATION_FIELDS, GOLD_FIELDS, annotation_records, gold_records
 
-SUFFIXES = {"jsonl": "jsonl", "csv": "csv", "xlsx": "xlsx", "bundle": "zip"}
-
 
 def export(lead: Researcher, dataset: Dataset, format: str, *, gold: bool = False, real_names: bool = False) -> bytes:
     """`real_names` concerns bundles, which are made to be published; the other formats always carry names."""

@@ -31,10 +31,6 @@ ALTERNATING = _words(
 )
 # With an adjective they describe their subject: "things got worse".
 LINKING = _words("get go turn grow prove smell taste keep run")
-# What follows is ARG2, not ARG1.
-PREDICATIVE = _words(
-    "become remain stay cost total weigh equal last average resemble rise fall climb jump rank measure"
-)
 # They pass their subject on to the verb that follows.
 RAISING = _words("seem appear tend happen continue turn_out")
 # An object is the person addressed or affected (ARG2) when something else is the content.
@@ -78,7 +74,6 @@ TIME_MARKERS = _words("when while before after until till since during once when
 PLACE_MARKERS = _words(
     "in at near inside outside across around throughout along behind beside aboard where here there abroad"
 )
-SUBORDINATORS = _words("because if although though unless so as while since before after until once whereas")
 # Alternating verbs that a person does on purpose, so that a personal subject stays ARG0.
 VOLITIONAL = _words(
     "go get start begin stop finish operate run retreat continue apply pass trade close open decline settle turn"
