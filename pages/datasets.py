@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import streamlit as st
@@ -92,7 +93,8 @@ def _ask(question: OpenQuestion, choices: Choices, key: str) -> Choices | None:
 
 
 def _import(content: bytes, file: str, stem: str) -> None:
-    corpus = None if is_bundle(content) else _answered(content, file)
+    bundle = is_bundle(BytesIO(content))
+    corpus = None if bundle else _answered(content, file)
     if corpus:
         labelled = sum(pair.label is not None for pair in corpus.pairs)
         columns = ", ".join(f"{field} from {column!r}" for field, column in corpus.columns.items())
@@ -108,7 +110,7 @@ def _import(content: bytes, file: str, stem: str) -> None:
             DataFrame(preview, columns=list(dict.fromkeys(["id", "sentence1", "sentence2", "label", *preview[0]]))),
             hide_index=True,
         )
-    elif not is_bundle(content):
+    elif not bundle:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Dataset name", stem)

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from core.evaluation.results import Results
-from core.evaluation.stored import evaluate_dataset, labelled_ids
+from core.evaluation.stored import evaluate_dataset
 from core.exports.charts import significance_histogram
-from core.store.analyses import lacking
+from core.store.analyses import unanalysed
+from core.store.datasets import has_labels, labelled
 from core.store.importing import SPLITS
 from core.store.models import dataset_recognizer
 
@@ -22,12 +23,12 @@ def render() -> None:
     names = columns[1].multiselect("Recognizers", recognizer_names(), [dataset.recognizer])
     with columns[2]:
         split = None if (chosen := choice("Split", "split", [ALL, *SPLITS])) == ALL else chosen
-    if not (ids := labelled_ids(researcher, dataset, split)) or not names:
+    if not has_labels(store(), dataset, split) or not names:
         st.info("Choose a recognizer, and pairs with corpus labels. For annotators' labels, see Agreement and Errors.")
         return
     recognizers = {name: dataset_recognizer(store(), dataset, name) for name in names}
     for recognizer in recognizers.values():
-        analysed(recognizer, lacking(store(), recognizer, dataset, ids))
+        analysed(recognizer, unanalysed(store(), recognizer, dataset, labelled(split)))
     key = ("results", *dataset, split, *((name, r.model.version) for name, r in recognizers.items()))
     results: Results = remembered(key, lambda: evaluate_dataset(researcher, dataset, recognizers, split))
     if results.left_out:

@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pandas import DataFrame
 
 Array = NDArray[Any]
 RESAMPLES = 2_000
@@ -34,7 +35,8 @@ def _resampled_sums(terms: Array, clusters: ArrayLike) -> Array:
     """The first row sums the data as it is; each later one a resample of whole clusters."""
     _, cluster = np.unique(np.asarray(clusters), return_inverse=True)
     sums = np.stack([np.bincount(cluster, column) for column in terms.T], axis=1)
-    kinds, counts = np.unique(sums.round(9), axis=0, return_counts=True)  # like clusters are drawn together
+    alike = DataFrame(sums.round(9)).value_counts(sort=False).sort_index()  # these are drawn together
+    kinds, counts = alike.index.to_frame().to_numpy(), alike.to_numpy()
     draws = np.random.default_rng(SEED).multinomial(len(sums), counts / len(sums), RESAMPLES if len(sums) > 1 else 0)
     return np.vstack([sums.sum(0), draws @ kinds])
 

@@ -29,10 +29,10 @@ def import_file(file: Path, dataset: str, split: str | None, db: str, choices: "
     from ..formats.tables import is_bundle, read_bytes
     from ..store.importing import import_corpus
 
-    if file.is_file() and is_bundle(content := read_bytes(file)):
+    if file.is_file() and is_bundle(file):
         from ..exports.bundle import import_bundle
 
-        o.say(import_bundle(o.open_store(db, create=True), dataset, content))
+        o.say(import_bundle(o.open_store(db, create=True), dataset, read_bytes(file)))
         return
     corpus = read_file(file, choices)
     o.say(import_corpus(o.open_store(db, create=True), dataset, corpus, split=split).summary())

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..agreement.consensus import Consensus
-from ..analysis import Difference, Link
+from ..analysis import Analysis, Difference, Link
 from ..judgments import (
     OF_A_WHOLE_TUPLE,
     Judgments,
@@ -13,7 +13,6 @@ from ..judgments import (
     predicate_span,
     touch,
 )
-from ..pairs import Pair
 from ..recognizers.base import Evidence, Recognizer, TupleRecognizer
 
 STAGES = (
@@ -27,13 +26,13 @@ STAGES = (
 )
 
 
-def stage_of(recognizer: Recognizer, pair: Pair, evidence: Evidence, reference: bool, human: Consensus) -> str:
+def stage_of(recognizer: Recognizer, analysis: Analysis, evidence: Evidence, reference: bool, human: Consensus) -> str:
     """The first of STAGES that accounts for the error."""
     judgments = human.judgments
     if (
         judgments
         and isinstance(recognizer, TupleRecognizer)
-        and (stage := _repair(recognizer, pair, evidence, reference, judgments))
+        and (stage := _repair(recognizer, analysis, evidence, reference, judgments))
     ):
         return stage
     disputed = human.label == (not reference)
@@ -41,9 +40,8 @@ def stage_of(recognizer: Recognizer, pair: Pair, evidence: Evidence, reference: 
 
 
 def _repair(
-    recognizer: TupleRecognizer, pair: Pair, evidence: Evidence, reference: bool, judgments: Judgments
+    recognizer: TupleRecognizer, original: Analysis, evidence: Evidence, reference: bool, judgments: Judgments
 ) -> str | None:
-    original = recognizer.analyse(pair, evidence)
     laid = overlay(judgments, replace(original, tuples=evidence.tuples))
     system, corrected = {(p.a, p.b) for p in original.pairings}, corrected_links(laid, original)
     added = corrected - system
@@ -64,7 +62,12 @@ def _repair(
                 return laid.tuples.get(difference.tuples[0])
             return False if newly_paired.intersection(difference.tuples) else None
 
-        return recognizer.analyse(pair, evidence, links=links, significance=answer).paraphrase == reference
+        if links == system:
+            differences = [replace(difference) for difference in original.differences]
+        else:
+            differences = recognizer.find_differences(evidence, recognizer.given(evidence, links))
+        recognizer.weigh(differences, answer)
+        return any(difference.significant for difference in differences) != reference
 
     lost = laid.lost_links if reference else judgments.bad_tuples and laid.lost_causes
     if (bad and mended(system)) or (lost and not mended(corrected, significance=True)):

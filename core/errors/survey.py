@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from sqlalchemy import select
 
 from ..problems import UserError
 from ..recognizers.base import Recognizer
 from ..store import tables as t
-from ..store.analyses import evidence_of, fill, lacking, made_by, unanalysed
+from ..store.analyses import analyses_of, evidence_of, fill, lacking, made_by, unanalysed
+from ..store.datasets import has_labels, labelled
 from ..store.study import Study
 from ..store.tags import current_tags
 from .stages import UNANNOTATED, stage_of
@@ -71,10 +75,8 @@ def outcome_name(reference: bool, verdict: bool) -> str:
 
 def references(study: Study) -> list[str]:
     """Those that have labels, the default first."""
-    labelled = study.lead.store.rows(
-        select(t.pairs.c.id).where(t.pairs.c.dataset_id == study.dataset.id, t.pairs.c.label.is_not(None)).limit(1)
-    )
-    return [name for name, present in zip(REFERENCES, (labelled, study.consensus, study.gold), strict=True) if present]
+    present = (has_labels(study.lead.store, study.dataset), study.consensus, study.gold)
+    return list(compress(REFERENCES, present))
 
 
 def _labels(study: Study, reference: str, frame: pd.DataFrame) -> "pd.Series[Any]":
@@ -95,7 +97,7 @@ def _checked(study: Study, reference: str | None) -> str:
 def needed(study: Study, recognizer: Recognizer, reference: str | None = None) -> list[int]:
     """The pairs that must be analysed before the survey can be made."""
     if _checked(study, reference) == "corpus":
-        return unanalysed(study.lead.store, recognizer, study.dataset)
+        return unanalysed(study.lead.store, recognizer, study.dataset, labelled())
     return lacking(study.lead.store, recognizer, study.dataset, study.consensus)
 
 
@@ -106,24 +108,21 @@ def survey(study: Study, recognizer: Recognizer, reference: str | None = None) -
         "paraphrase", "probability", "overlap", "unpaired", "path", "predicate", "categories", "suggestions"
     ]
     query = select(*t.pairs.c["id", "key", "sentence1", "sentence2", "label", "hash", "extra"], *facets)
-    query = query.join(t.analyses, t.analyses.c.pair_id == t.pairs.c.id).where(
-        t.pairs.c.dataset_id == study.dataset.id, made_by(recognizer)
-    )
-    frame = (
-        pd.DataFrame(list(map(tuple, store.rows(query))), columns=list(query.selected_columns.keys()))
-        .set_index("id")
-        .sort_index()
-    )
+    query = query.join(t.analyses, t.analyses.c.pair_id == t.pairs.c.id)
+    rows = store.rows(query.where(t.pairs.c.dataset_id == study.dataset.id, made_by(recognizer)).order_by(t.pairs.c.id))
+    columns = {name: [row[n] for row in rows] for n, name in enumerate(query.selected_columns.keys())}
+    frame = pa.table(columns).to_pandas().set_index("id")  # thrice as quick as pandas on its own
     frame["reference"] = _labels(study, reference, frame)
     frame = frame[frame["reference"].notna()].astype({"reference": bool, "paraphrase": bool})
-    trained = frame["hash"].isin(recognizer.model.trained_on)
+    trained = frame.pop("hash").isin(recognizer.model.trained_on)
     if trained.all():
         raise UserError(f"{study.dataset.name} has no labelled pairs that {recognizer.name} was not trained on.")
-    frame = _with_dimensions(frame[~trained].copy())
+    frame = _with_dimensions(frame[~trained])
     frame["stage"] = pd.Categorical(_stages(study, recognizer, frame))
     tagged = current_tags(study.lead, study.dataset, recognizer.name)
-    frame["tag"] = [tagged[id].names if id in tagged else () for id in frame.index]
-    frame["note"] = [tagged[id].note if id in tagged else "" for id in frame.index]
+    tags = [tagged.get(id) for id in frame.index.tolist()]
+    frame["tag"] = [tag.names if tag else () for tag in tags]
+    frame["note"] = [tag.note if tag else "" for tag in tags]
     return Survey(study, recognizer, reference, frame, int(trained.sum()))
 
 
@@ -135,7 +134,8 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
     )
     frame["text"] = (frame["sentence1"] + " " + frame["sentence2"]).str.lower()
     frame["certainty"] = (frame["probability"] - 0.5).abs() + 0.5
-    measures = (frame["text"].str.count(" +") + 1, frame["overlap"], frame["unpaired"], frame["certainty"])
+    length = pc.list_value_length(pc.ascii_split_whitespace(pa.array(frame["text"]))).to_numpy()
+    measures = (length, frame["overlap"], frame["unpaired"], frame["certainty"])
     for (name, (edges, labels)), values in zip(BINS.items(), measures, strict=True):
         frame[name] = pd.cut(values, edges, labels=labels, right=False)
     for name, source in (("category", "categories"), ("suggested tag", "suggestions")):
@@ -149,6 +149,9 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _stages(study: Study, recognizer: Recognizer, frame: pd.DataFrame) -> "pd.Series[Any]":
     reference: dict[Any, Any] = frame.loc[frame["wrong"], "reference"].to_dict()
-    found = evidence_of(study.lead.store, recognizer, [id for id in reference if id in study.consensus])
-    stages = {id: stage_of(recognizer, *both, reference[id], study.consensus[id]) for id, both in found.items()}
+    store, ids = study.lead.store, [id for id in reference if id in study.consensus]
+    found, analyses = evidence_of(store, recognizer, ids), analyses_of(store, recognizer, ids)
+    stages = {
+        id: stage_of(recognizer, analyses[id], e, reference[id], study.consensus[id]) for id, (_, e) in found.items()
+    }
     return pd.Series(dict.fromkeys(reference, UNANNOTATED) | stages, dtype=object).reindex(frame.index)

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from pandas import DataFrame
 
 from ..problems import UserError
@@ -16,7 +18,7 @@ from .tuple_level import IMPLIED, PAIR_KINDS, Leftover, pair_kind
 MEASURES = ("accuracy", "recall", "precision", "f1")
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, gc=False):
     """What the tables need of one analysis."""
 
     paraphrase: bool
@@ -54,6 +56,7 @@ class Results:
         explaining = [name for name, recognizer in self.recognizers.items() if isinstance(recognizer, TupleRecognizer)]
         return min(explaining, key=lambda name: not name.startswith("qiu"), default=None)
 
+    @cached_property
     def _parts(self) -> dict[str, list[int]]:
         parts = {"overall": list(range(len(self.labels)))}
         for name, has in (("no unpaired tuple", False), ("unpaired tuples", True)) if self.divider else ():
@@ -103,7 +106,7 @@ class Results:
         return tests
 
     def record(self) -> dict[str, Any]:
-        parts = self._parts()
+        parts = self._parts
         recognizers = {
             name: {
                 "model": self.recognizers[name].model.version,
@@ -139,7 +142,7 @@ class Results:
                 "recognizer": name,
                 **{measure: cell(scores, measure) for measure in MEASURES},
             }
-            for part in self._parts()
+            for part in self._parts
             for name, found in systems
             if (scores := found["parts"].get(part, found))["n"]
         ]

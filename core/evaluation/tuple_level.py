@@ -1,7 +1,8 @@
 """The paper's way of labelling unpaired tuples from the labels of their pairs."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..analysis import Difference
 from ..judgments import OF_A_WHOLE_TUPLE
@@ -10,7 +11,7 @@ PAIR_KINDS = ("PS", "NS", "PM", "NM")
 IMPLIED = {"PS": False, "NS": True}  # whether the unpaired tuples of such a pair are significant
 
 
-class Leftover(NamedTuple):
+class Leftover(Struct, array_like=True, gc=False):
     """What the papers' tables need of an unpaired tuple."""
 
     side: str

@@ -135,7 +135,8 @@ def delete_dataset(lead: Researcher, dataset: Dataset, typed_name: str = "") -> 
     """One with people's work in it needs its name typed, and leaves a bundle beside the store; returns its path."""
     store, path = lead.store, None
     with store.write() as connection:  # held throughout, so that no label arrives after the bundle is made
-        if any(_rows(connection, table, dataset) for table in (t.annotations, t.tags)):
+        work = (select(table.c.id).join(t.pairs).filter_by(dataset_id=dataset.id) for table in (t.annotations, t.tags))
+        if any(connection.scalar(query.limit(1)) for query in work):
             if typed_name.strip() != dataset.name:
                 raise UserError(f"{dataset.name} has annotations. To delete it, type its name.")
             folder = store.path.parent if store.path else Path.cwd()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from bs4.dammit import UnicodeDammit
@@ -53,10 +53,11 @@ def read_bytes(path: Path) -> bytes:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def is_bundle(content: bytes) -> bool:
+def is_bundle(file: Path | IO[bytes]) -> bool:
     try:
-        return MANIFEST in ZipFile(io.BytesIO(content)).namelist()
-    except BadZipFile:
+        with ZipFile(file) as archive:
+            return MANIFEST in archive.namelist()
+    except (BadZipFile, OSError):  # reading it says why
         return False
 
 

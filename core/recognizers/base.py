@@ -116,13 +116,9 @@ class TupleRecognizer(Recognizer):
         significance: Callable[[Difference], bool | None] = lambda _: None,
     ) -> Analysis:
         """`links` replaces the pairing step; `significance` overrules the classifier wherever it has an answer."""
-        pairings = self.pair(evidence) if links is None else self._given(evidence, links)
+        pairings = self.pair(evidence) if links is None else self.given(evidence, links)
         differences = self.find_differences(evidence, pairings)
-        for difference in differences:
-            answer = significance(difference)
-            learned = self.significance(difference)
-            difference.significance = learned if answer is None else float(answer)
-        probability = self.judge(differences)
+        probability = self.weigh(differences, significance)
         analysis = self._analysis(pair, not any(d.significant for d in differences), probability, "")
         paired = paired_ids(pairings)
         shown = (t for t in evidence.tuples if t.kind not in self.hidden_unless_paired or t.id in paired)
@@ -133,13 +129,20 @@ class TupleRecognizer(Recognizer):
         analysis.reason = verdict_reason(analysis)
         return analysis
 
+    def weigh(self, differences: list[Difference], overrule: Callable[[Difference], bool | None]) -> float:
+        """Phase 2: score the differences, then judge them."""
+        for difference in differences:
+            answer = overrule(difference)
+            difference.significance = self.significance(difference) if answer is None else float(answer)
+        return self.judge(differences)
+
     def significance(self, difference: Difference) -> float:
         return self.model.significance.probability(difference.features)
 
     def pairings_of(self, candidates: Iterable[Candidate]) -> list[Pairing]:
         return [Pairing(c.a, c.b, self.similarity(c), c.roles) for c in candidates]
 
-    def _given(self, evidence: Evidence, links: Collection[Link]) -> list[Pairing]:
+    def given(self, evidence: Evidence, links: Collection[Link]) -> list[Pairing]:
         scored = {(p.a, p.b): p for p in self.pairings_of(evidence.candidates)}
         return [scored.get(link) or Pairing(*link, 0.0) for link in sorted(links)]
 

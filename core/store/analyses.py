@@ -32,16 +32,14 @@ def _gathered_by(recognizer: Recognizer) -> ColumnElement[bool]:
     return and_(evidence.c.base == recognizer.model.base, evidence.c.parser == recognizer.parser)
 
 
-def unanalysed(store: Store, recognizer: Recognizer, dataset: Dataset, limit: int | None = None) -> list[int]:
-    """In the order in which annotators will get them."""
+def unanalysed(
+    store: Store, recognizer: Recognizer, dataset: Dataset, *only: ColumnElement[bool], limit: int | None = None
+) -> list[int]:
+    """With a limit, those that annotators will get first."""
     missing = ~exists().where(analyses.c.pair_id == pairs.c.id, made_by(recognizer))
-    query = (
-        select(pairs.c.id)
-        .where(pairs.c.dataset_id == dataset.id, missing)
-        .order_by(pairs.c.tier, pairs.c.rank)
-        .limit(limit)
-    )
-    return [row.id for row in store.rows(query)]
+    query = select(pairs.c.id).where(pairs.c.dataset_id == dataset.id, missing, *only)
+    order = pairs.c["tier", "rank"] if limit else [pairs.c.id]
+    return [row.id for row in store.rows(query.order_by(*order).limit(limit))]
 
 
 def lacking(store: Store, recognizer: Recognizer, dataset: Dataset, among: Container[int]) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, select, true, update
 
 from ..pairs import Pair, pair_hash
 from ..problems import UserError
@@ -57,6 +57,15 @@ def pairs_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Pair]:
 def dataset_pairs(lead: Researcher, dataset: Dataset, *, split: str | None = None) -> dict[int, Pair]:
     query = select(pairs).filter_by(dataset_id=dataset.id).order_by(pairs.c.id)
     return {row.id: as_pair(row) for row in lead.store.rows(query.filter_by(split=split) if split else query)}
+
+
+def labelled(split: str | None = None) -> ColumnElement[bool]:
+    """Holds for the pairs with a corpus label."""
+    return and_(pairs.c.label.is_not(None), pairs.c.split == split if split else true())
+
+
+def has_labels(store: Store, dataset: Dataset, split: str | None = None) -> bool:
+    return bool(store.rows(select(pairs.c.id).where(pairs.c.dataset_id == dataset.id, labelled(split)).limit(1)))
 
 
 def search_pairs(lead: Researcher, dataset: Dataset, text: str, limit: int) -> dict[int, Pair]:

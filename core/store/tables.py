@@ -92,6 +92,7 @@ pairs = _table(
     Column("pinned", Integer),  # the analysis that all its annotators see
     Unique("dataset_id", "key"),
     Index("ix_pairs_rank", "dataset_id", "tier", "rank"),
+    Index("ix_pairs_dataset", "dataset_id", "id"),
     Index("ix_pairs_hash", "hash"),
 )
 

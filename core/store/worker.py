@@ -46,7 +46,7 @@ def _keep_filled(store: Store) -> None:
             if finished.get(dataset.id) == state:
                 continue
             try:
-                done = sum(fill(store, recognizer, unanalysed(store, recognizer, dataset, TURN)))
+                done = sum(fill(store, recognizer, unanalysed(store, recognizer, dataset, limit=TURN)))
             except UserError as error:  # whoever needs these analyses is told on their page
                 print(f"{dataset.name} cannot be analysed ahead: {error}", file=sys.stderr)
                 done = 0

@@ -53,7 +53,7 @@ def test_a_planted_fault_is_found_in_its_stage(qiu, pair, reference, fault, answ
     analysis = recognizer.analyse(pair, evidence)
     assert analysis.paraphrase != reference
     human = Consensus(verdict, verdict, answers and to_judgments(answers, analysis))
-    assert stages.stage_of(recognizer, pair, evidence, reference, human) == stage
+    assert stages.stage_of(recognizer, analysis, evidence, reference, human) == stage
 
 
 def test_the_default_recognizers_other_differences_are_repaired_too(two_phase):
@@ -62,7 +62,7 @@ def test_the_default_recognizers_other_differences_are_repaired_too(two_phase):
     answers = prefilled(analysis)
     answers.others = dict.fromkeys(answers.others, False)
     assert (
-        stages.stage_of(two_phase, pair, evidence, True, Consensus(True, True, to_judgments(answers, analysis)))
+        stages.stage_of(two_phase, analysis, evidence, True, Consensus(True, True, to_judgments(answers, analysis)))
         == stages.SIGNIFICANCE
     )
 
