@@ -30,6 +30,16 @@ def check_name(name: str) -> str:
     return name
 
 
+def check_current(recognizer: Recognizer) -> Recognizer:
+    """A retrained version only fits the shipped weights that it started from."""
+    if recognizer.model.base != load_model(recognizer.name, recognizer.folder).base:
+        raise UserError(
+            f"Version {recognizer.model.version} of {recognizer.name} comes from another release's weights. Its "
+            "analyses are kept, but it can make no new ones. Retrain to carry its labels over."
+        )
+    return recognizer
+
+
 def with_model(model: Model, parser: str = "spacy", folder: Path = SHIPPED) -> Recognizer:
     return RECOGNIZERS[model.recognizer](model, parser, folder)
 

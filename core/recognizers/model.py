@@ -43,6 +43,7 @@ class Model(Struct, frozen=True, kw_only=True):
     pairing: Linear = Linear()
     significance: Linear = Linear()
     verdict: Linear = Linear()
+    blame: Linear = Linear()  # whether a difference is one of the causes, once its pair is rejected
     idf: dict[str, float] = {}
     # What the classifiers learned from, so that annotators' labels can be added without the corpus.
     pairing_instances: list[Instance] = []

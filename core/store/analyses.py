@@ -10,6 +10,7 @@ from ..analysis import Analysis, Side
 from ..errors.facets import facets
 from ..pairs import Pair
 from ..parsing.parse import Tree
+from ..recognizers import check_current
 from ..recognizers.base import Evidence, Recognizer
 from .database import Store, chunks
 from .datasets import Dataset, pairs_by_id
@@ -59,7 +60,7 @@ def evidence_of(
             for id, content in connection.execute(query.where(evidence.c.pair_id.in_(part)))
         }
     for part in chunks([id for id in texts if id not in found], BATCH):
-        gathered = [fresh[id] for id in part] if fresh else recognizer.gather([texts[id] for id in part])
+        gathered = [fresh[id] for id in part] if fresh else check_current(recognizer).gather([texts[id] for id in part])
         found.update(zip(part, gathered, strict=True))
         keys = {"base": recognizer.model.base, "parser": recognizer.parser}
         _insert(store, evidence, [{"pair_id": id, "content": msgspec.msgpack.encode(found[id]), **keys} for id in part])

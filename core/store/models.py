@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import select, update
 
 from ..problems import UserError
-from ..recognizers import check_name, with_model
+from ..recognizers import check_current, check_name, with_model
 from ..recognizers.base import Recognizer
 from ..recognizers.model import Model, load_model
 from .database import Store
@@ -26,12 +26,13 @@ def _stored(store: Store, name: str, version: str) -> Model:
 
 
 def stored_recognizer(store: Store, name: str, *, parser: str = "spacy", version: str | None = None) -> Recognizer:
-    """With the given version, or else the active one. `name` may be written NAME@VERSION."""
+    """With the given version, or else the active one, unless an upgrade outdated it. `name` may be NAME@VERSION."""
     name, _, written = name.partition("@")
     shipped, version = load_model(check_name(name)), version or written
     if not version:
         active = store.rows(select(models.c.version).filter_by(recognizer=name, active=True))
-        version = active[0].version if active else SHIPPED
+        current = active and _stored(store, name, active[0].version).base == shipped.base
+        version = active[0].version if current else SHIPPED
     return with_model(shipped if version in (SHIPPED, shipped.version) else _stored(store, name, version), parser)
 
 
@@ -51,7 +52,7 @@ def add_version(lead: Researcher, model: Model, report: Any) -> None:
 
 def activate(lead: Researcher, name: str, version: str) -> None:
     """Pairs already handed out keep their analysis, so nobody's screen changes."""
-    chosen = stored_recognizer(lead.store, name, version=version).model.version
+    chosen = check_current(stored_recognizer(lead.store, name, version=version)).model.version
     lead.store.execute(update(models).filter_by(recognizer=name).values(active=models.c.version == chosen))
 
 

@@ -1,5 +1,6 @@
 """A training run on a store's annotations: refit, compare with the active model, and keep the version."""
 
+import dataclasses
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
@@ -12,7 +13,7 @@ from sqlalchemy import select
 from ..evaluation.scores import mcnemar
 from ..pairs import Pair
 from ..problems import UserError
-from ..recognizers import EXPLAINING, with_model
+from ..recognizers import EXPLAINING
 from ..recognizers.base import Evidence, Recognizer, TupleRecognizer
 from ..store import tables as t
 from ..store.analyses import evidence_of
@@ -72,7 +73,7 @@ def _lessons(study: Study, base: TupleRecognizer, protected: set[str]) -> list[L
     lessons = (
         lesson(base, *both, study.consensus[id].label, study.consensus[id].judgments) for id, both in found.items()
     )
-    return [taught for taught in lessons if taught.links or taught.significance]
+    return [taught for taught in lessons if taught.links or taught.labelled]
 
 
 def _development(study: Study, base: Recognizer, active: Recognizer) -> list[Labelled]:
@@ -93,7 +94,7 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
         raise UserError(f"{name} has no pairings or differences to learn about. Choose from: {', '.join(EXPLAINING)}.")
     base = stored_recognizer(lead.store, name, parser=datasets[0].parser, version=SHIPPED)
     active = stored_recognizer(lead.store, name, parser=base.parser)
-    assert isinstance(base, TupleRecognizer)
+    assert isinstance(base, TupleRecognizer) and isinstance(active, TupleRecognizer)
     studies = [load_study(lead, dataset) for dataset in datasets]
     held = lead.store.rows(select(t.pairs.c.sentence_hashes).where(t.pairs.c.split != "training"))
     protected = {hash for row in held for hash in row.sentence_hashes.split()}
@@ -111,7 +112,8 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     def right(recognizer: Recognizer) -> list[bool]:
         return [recognizer.analyse(pair, evidence).paraphrase == label for pair, evidence, label in development]
 
-    before, after = right(active), right(with_model(model, base.parser))
+    trained = dataclasses.replace(base, model=model)
+    before, after = right(active), right(trained)
     flips = [
         Flip(pair.id, pair.sentence1, pair.sentence2, label == now, now)
         for (pair, _, label), then, now in zip(development, before, after, strict=True)
@@ -121,15 +123,15 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     p = mcnemar(fixed, len(flips) - fixed)
     curve = {len(lessons): sum(after)}
     for size in {0, len(lessons) // 4, len(lessons) // 2} if development else ():
-        curve[size] = sum(right(with_model(refit(base, lessons[:size]), base.parser) if size else base))
-    instances = [instance for taught in lessons for instance in taught.significance]
+        curve[size] = sum(right(dataclasses.replace(base, model=refit(base, lessons[:size])) if size else base))
     matched = [
-        sum((m.significance.score(i.features) > 0) == i.target for i in instances) for m in (active.model, model)
+        sum(d.significant == answer for taught in lessons for d, answer in taught.judged_by(recognizer).labelled)
+        for recognizer in (active, trained)
     ]
     worse = p < 0.05 and sum(after) < sum(before)
     run = Run(
         recognizer=name, version=model.version, compared_with=active.model.version, datasets=[d.name for d in datasets],
-        learned_from={"pairs": len(lessons), "significance labels": len(instances),
+        learned_from={"pairs": len(lessons), "significance labels": sum(len(x.labelled) for x in lessons),
                       "pairing labels": sum(len(x.links) for x in lessons)},
         held_back=held_back, judgments_matched=(matched[0], matched[1]), development_pairs=len(development),
         right=(sum(before), sum(after)), p=p, flips=flips,
@@ -150,7 +152,7 @@ def runs(lead: Researcher, name: str) -> dict[str, Run | None]:
 def version_table(lead: Researcher, name: str) -> DataFrame:
     active, reports = stored_recognizer(lead.store, name).model, runs(lead, name)
     rows = [
-        (row.version, row.active, f"{datetime.fromtimestamp(row.created):%Y-%m-%d %H:%M}",
+        (row.version, row.version == active.version, f"{datetime.fromtimestamp(row.created):%Y-%m-%d %H:%M}",
          ", ".join(run.datasets) if (run := reports[row.version]) else "a bundle", run and run.learned_from["pairs"])
         for row in versions(lead, name)
     ]  # fmt: skip

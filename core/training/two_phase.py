@@ -1,6 +1,7 @@
 """Trains the default recognizer from corpora: the encoder's adapter, then the small models after it."""
 
 import json
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from ..pairs import Pair, groups, lottery, pair_hash, sentence_hash
 from ..problems import UserError
 from ..recognizers.base import Candidate, Evidence
 from ..recognizers.model import Instance, Linear, Model, load_model, sigmoid
-from ..recognizers.two_phase.recognizer import ADAPTER, ENCODER, TwoPhase
+from ..recognizers.two_phase.recognizer import ADAPTER, ENCODER, RELATIVE, TwoPhase
 from .classifiers import fit_logistic
 from .papers import gathered
 
@@ -23,7 +24,7 @@ DEVELOPMENT_SHARE = 0.08
 GENERATED_FOR_DEVELOPMENT = 600
 OTHER_WEIGHT = 0.15  # in the calibration, of a pair that is not from the main corpus
 PAIRING_THRESHOLD = 0.5
-SIGNIFICANCE_COST = 1.0
+COMPARABLE = 0.2  # a difference with this share of the top one's hazard is blamed along with it
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,10 @@ def fit_last_steps(corpora: Corpora, generated: Sequence[Pair], folder: Path) ->
     """On pairs that the encoder has not been tuned on."""
     (main, development), (others, other_development) = corpora.split(corpora.main), corpora.split(corpora.others)
     model = Model(
-        recognizer="two-phase", settings={"threshold": PAIRING_THRESHOLD}, significance=Linear({ENCODER: 1.0})
+        recognizer="two-phase",
+        settings={"threshold": PAIRING_THRESHOLD},
+        significance=Linear({ENCODER: 1.0}),
+        blame=Linear({RELATIVE: 1.0}, -math.log(COMPARABLE)),
     )
     recognizer = TwoPhase(model, folder=folder)
     pairs = [*development, *other_development, *generated]
@@ -103,11 +107,6 @@ def fit_last_steps(corpora: Corpora, generated: Sequence[Pair], folder: Path) ->
         {pair_hash(p.sentence1, p.sentence2) for p in (*main, *others, *development, *other_development)}
     )
     return replace(model, significance_instances=anchors, trained_on=trained_on).stamped()
-
-
-def fit_significance(anchors: Sequence[Instance], labelled: Sequence[Instance]) -> Linear:
-    """The anchors are differences labelled with the encoder's own probabilities: alone, they give those back."""
-    return fit_logistic([*anchors, *labelled], cost=SIGNIFICANCE_COST)
 
 
 def read_links(path: Path) -> list[dict[str, Any]]:

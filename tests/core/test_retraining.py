@@ -1,13 +1,19 @@
 from itertools import pairwise, product
 
 import pytest
+from msgspec.structs import replace
+from sqlalchemy import update
 
+from paralens.core.annotating.answers import prefilled, to_judgments
 from paralens.core.annotating.queue import next_tasks
 from paralens.core.pairs import Pair, pair_hash
 from paralens.core.problems import UserError
+from paralens.core.recognizers import with_model
+from paralens.core.store import tables
+from paralens.core.store.analyses import analyses_of, unanalysed
 from paralens.core.store.importing import example_corpus
-from paralens.core.store.models import activate, stored_recognizer
-from paralens.core.training.feedback import heaviest_features
+from paralens.core.store.models import activate, add_version, stored_recognizer
+from paralens.core.training.feedback import heaviest_features, lesson, refit
 from paralens.core.training.retraining import retrain, version_table
 from tests.simulation import add_dataset, annotator, attributed, confirm, hold_that_attribution_matters, numbered
 
@@ -38,8 +44,7 @@ def test_thirty_labels_teach_that_attribution_matters(local, name):
         return sum(a != b for a, b in zip(verdicts(shipped, pairs), verdicts(trained, pairs), strict=True)) / len(pairs)
 
     assert changed(unseen) >= 0.8
-    if name == "two-phase":  # the paper's few path features let a lesson spread further
-        assert changed(unrelated) < 0.03
+    assert changed(unrelated) < 0.03
     assert "say" in heaviest_features(trained.model).head(4).to_csv()
     activate(local, name, "shipped")
     assert version_table(local, name)["in use"].tolist() == [False, True]
@@ -96,3 +101,37 @@ def test_pairing_labels_retune_the_pairing_step(local, name):
         for v in ("shipped", run.version)
     )
     assert after < 0.9 * before
+
+
+def test_second_causes_change_the_blame_but_not_the_verdicts(two_phase):
+    def pairs(events):
+        return [Pair(f"Police said {one}.", f"{one.replace(' the ', ' no ', 1).capitalize()}.") for one in events]
+
+    events = [pair.sentence2[:-1].lower() for part in (0, 1) for pair in attributed(part)[:10]]
+    events = [event for event in events if " the " in event]
+    lessons = []
+    for pair, evidence in two_phase.gather_all(pairs(events[4:]) * 3):
+        answers = prefilled(analysis := two_phase.analyse(pair, evidence))
+        answers.tuples |= {item.id: True for item in analysis.tuples if item.lemma == "say"}
+        lessons.append(lesson(two_phase, pair, evidence, False, to_judgments(answers, analysis)))
+    taught = with_model(refit(two_phase, lessons))
+
+    def blamed(recognizer):
+        found = recognizer.recognize(pairs(events[:4]))
+        return sum(d.significant for analysis in found for d in analysis.differences if d.predicate == "say")
+
+    assert blamed(two_phase) <= 1 and blamed(taught) == 4
+    assert verdicts(taught, attributed(1)[:12]) == verdicts(two_phase, attributed(1)[:12])
+
+
+def test_a_version_from_another_releases_weights_is_not_used(local, two_phase):
+    dataset = add_dataset(local, numbered(1))
+    add_version(local, replace(two_phase.model, version="old", base="older"), None)
+    local.store.execute(update(tables.models).values(active=True))
+    assert stored_recognizer(local.store, "two-phase").model.version == two_phase.model.version
+    assert version_table(local, "two-phase")["in use"].tolist() == [False, True]
+    old = stored_recognizer(local.store, "two-phase@old")
+    with pytest.raises(UserError, match="another release"):
+        analyses_of(local.store, old, unanalysed(local.store, old, dataset))
+    with pytest.raises(UserError, match="another release"):
+        activate(local, "two-phase", "old")

@@ -18,7 +18,7 @@ from .words import Match
 
 ADAPTER = "two-phase.safetensors"
 ENCODER = "encoder"  # the feature that holds the encoder's own logit for a difference
-COMPARABLE = 0.2  # a difference with this share of the top one's hazard carries a rejection along with it
+RELATIVE = "relative"  # the feature that holds the log of its hazard's share of the top difference's
 
 
 def reading_order(pair: Pair) -> tuple[Side, Side]:
@@ -61,16 +61,24 @@ class TwoPhase(TupleRecognizer):
         return 0.0 if difference.kind == "repeat" else super().significance(difference)
 
     def judge(self, differences: list[Difference]) -> float:
-        """A paraphrase survives every difference. If it does not, the largest ones, enough to sink it, are to blame."""
+        """A paraphrase survives every difference. If it does not, the largest ones, enough to sink it, are to blame,
+        and those that the model of blame adds."""
         ranked = sorted(differences, key=lambda difference: -difference.significance)
         probability, remaining = math.prod(1 - d.significance for d in ranked), 1.0
         for difference in ranked:
-            comparable = 1 - difference.significance <= (1 - ranked[0].significance) ** COMPARABLE
-            difference.significant = probability < 0.5 and (
-                remaining >= 0.5 or comparable or difference.significance > 0.5
+            own = difference.significance
+            difference.significant = (probability < 0.5 and own > 0) and (
+                remaining >= 0.5 or own > 0.5 or self.model.blame.score(blame_features(difference, ranked[0])) >= 0
             )
-            remaining *= 1 - difference.significance
+            remaining *= 1 - own
         return float(probability)
+
+
+def blame_features(difference: Difference, top: Difference) -> dict[str, float]:
+    own, largest = (-math.log1p(-min(max(d.significance, 1e-9), 1 - 1e-9)) for d in (difference, top))
+    return {name: value for name, value in difference.features.items() if name != ENCODER} | {
+        RELATIVE: math.log(own / largest)
+    }
 
 
 def _features(difference: Difference, hazard: float) -> dict[str, float]:
