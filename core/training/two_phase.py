@@ -1,23 +1,21 @@
 """Trains the default recognizer from corpora: the encoder's adapter, then the small models after it."""
 
-import json
 import math
-import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..analysis import Range
 from ..pairs import Pair, groups, lottery, pair_hash, sentence_hash
 from ..problems import UserError
-from ..recognizers.base import Candidate, Evidence
 from ..recognizers.model import Instance, Linear, Model, load_model, sigmoid
 from ..recognizers.two_phase.recognizer import ADAPTER, ENCODER, RELATIVE, TwoPhase
 from .classifiers import fit_logistic
+from .links import pairing_instances, read_links
 from .papers import gathered
 
 DEVELOPMENT_SHARE = 0.08
@@ -27,6 +25,11 @@ PAIRING_THRESHOLD = 0.5
 COMPARABLE = 0.2  # a difference with this share of the top one's hazard is blamed along with it
 
 
+class Part(NamedTuple):
+    training: list[Pair]
+    development: list[Pair]
+
+
 @dataclass(frozen=True)
 class Corpora:
     main: Sequence[Pair]
@@ -34,13 +37,15 @@ class Corpora:
     held_out: Sequence[Pair] = ()
     links: Path | None = None  # word alignments, to fit the pairing step
 
-    def split(self, pairs: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
-        """Training and development pairs, without those that share a sentence with a held-out one."""
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Of the main corpus and of the others, without the pairs that share a sentence with a held-out one."""
         banned = {sentence_hash(text) for pair in self.held_out for text in (pair.sentence1, pair.sentence2)}
-        kept = [p for p in pairs if banned.isdisjoint((sentence_hash(p.sentence1), sentence_hash(p.sentence2)))]
-        parts: tuple[list[Pair], list[Pair]] = ([], [])
-        for pair, group in zip(kept, groups(kept), strict=True):
-            parts[lottery(group, "development") < DEVELOPMENT_SHARE].append(pair)
+        parts = [Part([], []), Part([], [])]
+        for pairs, part in zip((self.main, self.others), parts, strict=True):
+            kept = [p for p in pairs if banned.isdisjoint((sentence_hash(p.sentence1), sentence_hash(p.sentence2)))]
+            for pair, group in zip(kept, groups(kept), strict=True):
+                part[lottery(group, "development") < DEVELOPMENT_SHARE].append(pair)
         return parts
 
 
@@ -57,11 +62,11 @@ def train_two_phase(corpora: Corpora, folder: Path, *, seed: int = 0) -> Model:
     from ..parsing.spacy_parser import pipeline
     from ..recognizers.two_phase.encoder import load_encoder
 
-    (main, development), (others, _) = corpora.split(corpora.main), corpora.split(corpora.others)
+    (main, development), (others, _) = corpora.parts
     if len({pair.label for pair in development}) < 2 or sum(bool(pair.label) for pair in main) < 200:
         raise UserError("Tuning the encoder needs a corpus of some hundreds of paraphrases and non-paraphrases.")
     editor = edits.Editor(pipeline(entities=True), wordnet(), curriculum.examples(main), seed)
-    weights = curriculum.tuned_weights(curriculum.examples(main), curriculum.examples(others), editor, seed)
+    weights = curriculum.adapter(curriculum.examples(main), curriculum.examples(others), editor, seed)
     generated = [
         Pair(e.sentence1, e.sentence2, label=bool(e.label)) for e in editor.generate(GENERATED_FOR_DEVELOPMENT)
     ]
@@ -73,7 +78,7 @@ def train_two_phase(corpora: Corpora, folder: Path, *, seed: int = 0) -> Model:
 
 def fit_last_steps(corpora: Corpora, generated: Sequence[Pair], folder: Path) -> Model:
     """On pairs that the encoder has not been tuned on."""
-    (main, development), (others, other_development) = corpora.split(corpora.main), corpora.split(corpora.others)
+    (main, development), (others, other_development) = corpora.parts
     model = Model(
         recognizer="two-phase",
         settings={"threshold": PAIRING_THRESHOLD},
@@ -107,47 +112,3 @@ def fit_last_steps(corpora: Corpora, generated: Sequence[Pair], folder: Path) ->
         {pair_hash(p.sentence1, p.sentence2) for p in (*main, *others, *development, *other_development)}
     )
     return replace(model, significance_instances=anchors, trained_on=trained_on).stamped()
-
-
-def read_links(path: Path) -> list[dict[str, Any]]:
-    """JSON Lines with sentence1, sentence2, and "sure" and "possible" lists of [[start, end], [start, end]]."""
-    try:
-        records = [json.loads(line) for line in path.read_text("utf-8-sig").splitlines() if line.strip()]
-        return [{name: record[name] for name in ("sentence1", "sentence2", "sure", "possible")} for record in records]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UserError(
-            f"{path} is not a file of word links with sentence1, sentence2, sure and possible ({error!r})."
-        ) from error
-
-
-def link_instances(recognizer: TwoPhase, records: Sequence[dict[str, Any]]) -> list[Instance]:
-    def linked(candidate: Candidate, evidence: Evidence, record: dict[str, Any]) -> bool:
-        a, b = evidence.by_id[candidate.a].predicate, evidence.by_id[candidate.b].predicate
-        return any(
-            a.overlaps(Range(*one)) and b.overlaps(Range(*other)) for one, other in record["sure"] + record["possible"]
-        )
-
-    evidence = gathered(recognizer, [Pair(record["sentence1"], record["sentence2"]) for record in records])
-    return [
-        Instance(c.features, float(linked(c, e, record)))
-        for e, record in zip(evidence, records, strict=True)
-        for c in e.candidates
-    ]
-
-
-def pairing_instances(recognizer: TwoPhase, records: Sequence[dict[str, Any]]) -> list[Instance]:
-    """Linked corpora hold only paraphrases, where whatever stands in the same place belongs together. So some pairs
-    also get two unrelated continuations, whose tuples do not."""
-    rng, pairs, starts = random.Random(0), [], []
-    for record in records[::2]:
-        heads = [record[name].rstrip(" .") + ", and " for name in ("sentence1", "sentence2")]
-        tails = [other["sentence1"] for other in rng.sample(records, 2)]
-        pairs.append(Pair(heads[0] + tails[0], heads[1] + tails[1]))
-        starts.append({"a": len(heads[0]), "b": len(heads[1])})
-    unrelated = [
-        Instance(c.features, 0.0)
-        for e, start in zip(gathered(recognizer, pairs), starts, strict=True)
-        for c in e.candidates
-        if all(e.by_id[id].predicate.start >= start[id[0]] for id in (c.a, c.b)) and "same lemma" not in c.features
-    ]
-    return link_instances(recognizer, records) + unrelated

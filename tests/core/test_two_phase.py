@@ -1,6 +1,4 @@
 import math
-import re
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -13,11 +11,14 @@ from paralens.core.errors.what_if import what_if
 from paralens.core.pairs import MAX_SENTENCE_LENGTH, Pair
 from paralens.core.problems import UserError
 from paralens.core.recognizers.model import SHIPPED
-from paralens.core.recognizers.two_phase.encoder import Encoder, encoder_folder, load_tokenizer
+from paralens.core.recognizers.two_phase import encoder
+from paralens.core.recognizers.two_phase.encoder import encoder_folder, load_encoder, load_tokenizer
+from paralens.core.recognizers.two_phase.graph import LOCAL_LAYER
 from paralens.core.recognizers.two_phase.recognizer import ADAPTER
 from paralens.core.store.importing import example_corpus
 
 EXAMPLES = example_corpus().pairs
+LONGEST = max(EXAMPLES, key=lambda pair: len(pair.sentence1))
 WRITTEN = st.sampled_from([text for pair in EXAMPLES for text in (pair.sentence1, pair.sentence2)])
 ODD = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1, max_size=30).filter(
     str.strip
@@ -67,10 +68,20 @@ def test_tuples_pair_by_meaning(first, second, link):
     assert analysis.paraphrase
 
 
-def test_long_unrelated_continuations_stay_unpaired():
-    longest = max(EXAMPLES, key=lambda pair: len(pair.sentence1))
-    analysis = recognize(longest.sentence1, longest.sentence2)
-    assert {"search", "miss", "recover"} <= {d.predicate for d in analysis.differences if d.kind == "unpaired"}
+@pytest.mark.parametrize(
+    ("first", "second", "unpaired"),
+    [
+        (
+            "The widow sold the farm and moved to the coast.",
+            "The widow sold the farm and sued a newspaper.",
+            {"move", "sue"},
+        ),
+        ("The mayor opened the library.", "The mayor fired the police chief.", {"open", "fire"}),
+        (LONGEST.sentence1, LONGEST.sentence2, {"search", "miss", "recover"}),
+    ],
+)
+def test_unrelated_events_stay_unpaired(first, second, unpaired):
+    assert unpaired <= {d.predicate for d in recognize(first, second).differences if d.kind == "unpaired"}
 
 
 def test_a_tuple_that_repeats_its_sentence_does_not_matter():
@@ -136,70 +147,58 @@ def test_what_if(two_phase):
 def test_the_graph_computes_what_the_trained_network_does(tmp_path, monkeypatch):
     import torch
 
-    from paralens.core.training.encoder import network
+    from paralens.core.training.encoder import network, tuning
     from paralens.core.training.encoder.edits import Example
 
     adapter, folder = (SHIPPED / ADAPTER).read_bytes(), encoder_folder()
-    model = network.Network(folder).eval()
-    stored = {
-        name.replace("lora_A", "lora_A.default").replace("lora_B", "lora_B.default"): w
-        for name, w in load(adapter).items()
-    }
-    assert not model.load_state_dict(
-        {n: torch.tensor(w).float() for n, w in stored.items()}, strict=False
-    ).unexpected_keys
+    model, local = network.with_weights(folder, weights := load(adapter)), network.word_head().eval()
+    local.load_state_dict({name: torch.tensor(weights[f"local_head.{name}"]) for name in local.state_dict()})
+    quantized = load_encoder(SHIPPED / ADAPTER)
     monkeypatch.setenv("PARALENS_CACHE", str(tmp_path))
-    exact, quantized = Encoder(adapter, quantize=False), Encoder(adapter)
-    longest = max(EXAMPLES, key=lambda pair: len(pair.sentence1))
+    monkeypatch.setattr(encoder, "UNSURE", 0)
+    exact = encoder.Encoder(adapter, quantize=False)
     for first, second in [
         (EXAMPLES[1].sentence1, EXAMPLES[1].sentence2),
-        (longest.sentence1 * 2, longest.sentence2 * 2),
+        (LONGEST.sentence1 * 2, LONGEST.sentence2 * 2),
     ]:
-        ids, match, share, *_ = network._encode(load_tokenizer(folder), Example(first, second, 1), False)
+        ids, match, share, *_ = tuning.encode(load_tokenizer(folder), Example(first, second, True), False)
         with torch.inference_mode():
             words, pair = model(ids[None], match[None])
+            words = (words + local(model.states(ids[None], match[None], LOCAL_LAYER))[..., 0]) / 2
         found = exact.start(first, second)()
         assert found.pair_logit == pytest.approx(pair.item(), abs=0.01)
-        assert found.hazards.sum() == pytest.approx(
-            (torch.nn.functional.softplus(words[0]) * share).sum().item(), rel=0.01
-        )
-        assert quantized.start(first, second)().pair_logit == pytest.approx(pair.item(), abs=0.6)
+        assert found.hazards.sum() == pytest.approx(float(torch.nn.functional.softplus(words[0]) @ share), rel=0.01)
+        assert quantized.start(first, second)().pair_logit == pytest.approx(pair.item(), abs=0.4)
 
 
-def test_tuning_moves_the_network_towards_its_labels():
-    from paralens.core.training.encoder import network
+def test_an_unsure_pair_gets_the_mean_of_both_orders(monkeypatch):
+    run, short, long = load_encoder(SHIPPED / ADAPTER).start, "The tram stopped.", "The old tram stopped near a mill."
+    monkeypatch.setattr(encoder, "UNSURE", 0)
+    one, other = run(short, long)(), run(long, short)()
+    monkeypatch.setattr(encoder, "UNSURE", math.inf)
+    both = run(short, long)()
+    assert both.pair_logit == pytest.approx((one.pair_logit + other.pair_logit) / 2) != one.pair_logit
+    assert both.hazards[4:] == pytest.approx((one.hazards[4:] + other.hazards[:8]) / 2)
+
+
+def test_tuning_moves_the_network_towards_its_labels(monkeypatch):
+    from paralens.core.training.encoder import network, tuning
     from paralens.core.training.encoder.edits import Example
 
     folder = encoder_folder()
-    tokenizer, contrary = (
-        load_tokenizer(folder),
-        [Example("It rose.", "It fell.", 1), Example("We began.", "We started.", 0)],
+    contrary = [Example("It rose.", "It fell.", True), Example("We began.", "We started.", False)]
+    monkeypatch.setattr(tuning, "RATE", 2e-3)
+    weights = network.averaged([tuning.tune(folder, [contrary] * 12, 0)] * 2)
+    tuned, inputs = (
+        network.with_weights(folder, weights),
+        [tuning.encode(load_tokenizer(folder), e, False) for e in contrary],
     )
-    tuned = network.tune(folder, tokenizer, [contrary] * 12, 0, 2e-3)
-    assert {e.sentence1: e.label > 0.5 for e in network.relabelled(tuned, tokenizer, contrary)} == {
-        "It rose.": True,
-        "We began.": False,
+    assert [tuned(ids[None], match[None])[1].item() > 0 for ids, match, *_ in inputs] == [False, True]
+    weights |= tuning.tune_local_head(folder, weights, [contrary], 0)
+    assert {n: w.shape for n, w in weights.items()} == {
+        n: w.shape for n, w in load((SHIPPED / ADAPTER).read_bytes()).items()
     }
-    weights = network.changed_weights(tuned)
-    assert weights.keys() == load((SHIPPED / ADAPTER).read_bytes()).keys()
     assert len(save(weights)) < 20e6 and all(np.isfinite(w).all() for w in weights.values())
-
-
-def test_pruning_only_cuts_words_out():
-    from paralens.core.parsing.spacy_parser import pipeline
-    from paralens.core.training.encoder.curriculum import examples
-    from paralens.core.training.encoder.pruning import variants
-
-    def words(*texts):
-        return Counter(re.findall(r"\w+", " ".join(texts).lower()))
-
-    pruned = variants(pipeline(), examples(EXAMPLES), len(EXAMPLES), 0)
-    both = [
-        (words(e.sentence1, e.sentence2), words(p.sentence1, p.sentence2))
-        for e, p in zip(pruned, EXAMPLES, strict=True)
-    ]
-    assert all(cut <= whole for cut, whole in both)
-    assert sum(cut < whole for cut, whole in both) > len(both) / 2
 
 
 def test_a_missing_encoder_folder_is_named(monkeypatch, tmp_path):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +18,15 @@ from tokenizers import Tokenizer
 
 from ...downloads import cache_folder, cache_lock, scratch_folder
 from ...problems import UserError
-from .words import Match, Word, compare_words, read_words
+from .words import Match, Reading, Word, compare_words, read_words
 
+REPOSITORY, REVISION = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 WIDTH = 768
 MAX_THREADS = 8
-GRAPH_VERSION = 1  # raise it when graph.py changes, to rebuild cached graphs
+UNSURE = 4.0  # a pair whose logit is nearer to zero is read in the other order too, and the scores are averaged
+GRAPH_VERSION = 3  # raise it when graph.py changes, to rebuild cached graphs
 
 
 class Encoded(NamedTuple):
@@ -35,36 +38,23 @@ class Encoded(NamedTuple):
     pair_logit: float
 
 
-class Checkpoint(NamedTuple):
-    repository: str
-    revision: str
-    variable: str  # names a folder to use instead
-    megabytes: int
-
-
-BASE = Checkpoint(
-    "cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", "PARALENS_ENCODER", 570
-)
-
-
-def encoder_folder(checkpoint: Checkpoint = BASE) -> Path:
-    repository, revision, variable, megabytes = checkpoint
-    if named := os.environ.get(variable):
+def encoder_folder() -> Path:
+    if named := os.environ.get("PARALENS_ENCODER"):
         if missing := [name for name in FILES if not (Path(named) / name).is_file()]:
-            raise UserError(f"{variable} is {named}, but that folder lacks {', '.join(missing)}.")
+            raise UserError(f"PARALENS_ENCODER is {named}, but that folder lacks {', '.join(missing)}.")
         return Path(named)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
         paths = [
-            cached if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str)
-            else hf_hub_download(repository, name, revision=revision)
+            cached if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str)
+            else hf_hub_download(REPOSITORY, name, revision=REVISION)
             for name in FILES
         ]  # fmt: skip
     except Exception as error:  # the hub's client raises its own errors and those of its HTTP library
         raise UserError(
-            f"The encoder {repository} ({megabytes} MB) is missing and could not be downloaded from huggingface.co. "
-            f"Set {variable} to a folder that holds its {', '.join(FILES)}."
+            f"The encoder {REPOSITORY} (740 MB) is missing and could not be downloaded from huggingface.co. "
+            f"Set PARALENS_ENCODER to a folder that holds its {', '.join(FILES)}."
         ) from error
     return Path(paths[0]).parent
 
@@ -105,6 +95,28 @@ def _distances(length: int) -> dict[str, NDArray[np.int64]]:
     }
 
 
+class Pass(NamedTuple):
+    reading: Reading
+    word_logits: NDArray[np.float32]
+    pair_logit: NDArray[np.float32]
+    states: NDArray[np.float32]
+
+    def hazards(self, count: int) -> NDArray[np.float64]:
+        """Of each word, in the order read: the mean over its subwords."""
+        _, match, owner = self.reading
+        sums = np.bincount(owner[match != Match.SAME], np.logaddexp(0, self.word_logits[1:, 0]), count)
+        return sums / np.maximum(np.bincount(owner[owner >= 0], minlength=count), 1)
+
+
+def _encoded(words: tuple[list[Word], list[Word]], passes: list[Pass]) -> Encoded:
+    first, count = passes[0], len(words[0]) + len(words[1])
+    hazards = [first.hazards(count), *(np.roll(turned.hazards(count), len(words[0])) for turned in passes[1:])]
+    starts = (np.arange(count)[:, None] == first.reading.word).argmax(1)
+    meanings = first.states[starts].reshape(count, first.states.shape[1] // WIDTH, WIDTH)
+    meanings /= np.linalg.norm(meanings, axis=2, keepdims=True)
+    return Encoded(words, np.mean(hazards, axis=0), meanings, fmean(one.pair_logit.item() for one in passes))
+
+
 class Encoder:
     """One pair a call on one core, so a result cannot depend on its batch."""
 
@@ -125,26 +137,27 @@ class Encoder:
         self.pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
 
     def start(self, first: str, second: str) -> Callable[[], Encoded]:
-        """Returns what awaits the result. Only the network runs in the pool: Python there would queue for the GIL."""
+        """Returns what awaits the result. Little but the network runs in the pool, or it would queue for the GIL."""
         words = compare_words(first, second)
-        ids, match, owner = read_words(self.tokenizer, *words)
-        differing = np.flatnonzero(match != Match.SAME)
-        inputs = {
-            "embeddings": np.concatenate([self.embeddings[i : i + 1] for i in ids.tolist()]),
-            "match": match,
-            "scored": np.concatenate([[0], differing]),
+        reading = read_words(self.tokenizer, *words)
+        inputs = self._inputs(reading)
+
+        def run() -> list[Pass]:
+            passes = [Pass(reading, *self.session.run(None, inputs))]
+            if abs(passes[0].pair_logit.item()) < UNSURE:
+                turned = read_words(self.tokenizer, *words[::-1])
+                passes.append(Pass(turned, *self.session.run(None, self._inputs(turned))))
+            return passes
+
+        running = self.pool.submit(run)
+        return lambda: _encoded(words, running.result())
+
+    def _inputs(self, reading: Reading) -> dict[str, NDArray[Any]]:
+        return _distances(len(reading.ids)) | {
+            "embeddings": np.concatenate([self.embeddings[i : i + 1] for i in reading.ids.tolist()]),
+            "match": reading.match,
+            "scored": np.concatenate([[0], np.flatnonzero(reading.match != Match.SAME)]),
         }
-        running = self.pool.submit(self.session.run, None, inputs | _distances(len(ids)))
-
-        def result() -> Encoded:
-            word_logits, pair_logit, states = running.result()
-            members = np.arange(len(words[0]) + len(words[1]))[:, None] == owner
-            hazards = np.bincount(owner[differing], np.logaddexp(0, word_logits[1:, 0]), len(members))
-            meanings = states[members.argmax(1)].reshape(len(members), states.shape[1] // WIDTH, WIDTH)
-            meanings /= np.linalg.norm(meanings, axis=2, keepdims=True)
-            return Encoded(words, hazards / np.maximum(members.sum(1), 1), meanings, float(pair_logit[0, 0]))
-
-        return result
 
 
 @cache

@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
-LAYERS, HEADS, WIDTH = 6, 12, 768
-MEANING_LAYERS = (1, 3)  # whose outputs serve to pair tuples
+LAYERS, HEADS, WIDTH = 12, 12, 768
+MEANING_LAYERS = (2, 5)  # whose outputs serve to pair tuples
+LOCAL_LAYER = 5  # whose output the second word head reads
+BLOCK = 256
 Array = NDArray[Any]
 
 
@@ -43,14 +45,14 @@ class _Graph:
         return self.op("Gemm", x, weight, bias, transB=1, name=name)
 
     def linear(self, x: str, weight: Array, bias: Array) -> str:
-        """In 8-bit integers, with a scale for each subword: one scale for all would drown the small ones."""
+        """In 8-bit integers, scaled block by block: with one scale, a few large inputs drown the rest."""
         if not self.quantize:
             return self.exact(x, weight, bias)
-        scales = np.abs(weight).max(axis=1) / 63  # seven bits, since AVX2's products overflow with eight
-        whole = np.rint(weight / scales[:, None]).astype(np.int8).T.copy()
-        largest = self.op("ReduceMax", self.op("Abs", x), [1])
-        product = self.op("DynamicQuantizeMatMul", self.op("Div", x, largest), whole, scales, domain="com.microsoft")
-        return self.op("Add", self.op("Mul", product, largest), bias)
+        blocks = weight.reshape(len(weight), -1, BLOCK)
+        scales = np.abs(blocks).max(axis=2) / 127
+        whole = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
+        shape: dict[str, Any] = {"N": len(weight), "K": weight.shape[1], "bits": 8, "block_size": BLOCK}
+        return self.op("MatMulNBits", x, whole, scales, "", "", bias, domain="com.microsoft", accuracy_level=4, **shape)
 
     def norm(self, x: str, name: str) -> str:
         scale, bias = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]
@@ -91,7 +93,7 @@ def build_graph(base: Mapping[str, Array], tuned: Mapping[str, Array], *, quanti
     positions = positions * base["deberta.encoder.LayerNorm.weight"] + base["deberta.encoder.LayerNorm.bias"]
 
     x = op("Add", graph.norm("embeddings", "deberta.embeddings"), op("Gather", graph.weights["match.weight"], "match"))
-    meanings = ["embeddings"]
+    outputs = []
     for n in range(LAYERS):
         layer = f"deberta.encoder.layer.{n}"
         context = graph.attention(x, f"{layer}.attention.self", positions)
@@ -101,9 +103,11 @@ def build_graph(base: Mapping[str, Array], tuned: Mapping[str, Array], *, quanti
         x = graph.norm(x, f"{layer}.attention.output")
         inner = op("Gelu", linear(x, *merged(f"{layer}.intermediate.dense")))
         x = graph.norm(op("Add", x, linear(inner, *merged(f"{layer}.output.dense"))), f"{layer}.output")
-        meanings += [x] * (n in MEANING_LAYERS)
-    op("Concat", *meanings, axis=1, name="meanings")
-    graph.exact(op("Gelu", graph.exact(x, *merged("word_head.1"))), *merged("word_head.3"), name="words")
+        outputs.append(x)
+    op("Concat", "embeddings", *(outputs[n] for n in MEANING_LAYERS), axis=1, name="meanings")
+    heads = (("word_head", x), ("local_head", op("Gather", outputs[LOCAL_LAYER], "scored")))
+    votes = [graph.exact(op("Gelu", graph.exact(y, *merged(f"{h}.1"))), *merged(f"{h}.3")) for h, y in heads]
+    op("Mean", *votes, name="words")
     pooled = op("Gelu", graph.exact(op("Gather", x, [0]), *merged("pooler.dense")))
     graph.exact(pooled, *merged("pair_head"), name="pair")
 
@@ -112,7 +116,7 @@ def build_graph(base: Mapping[str, Array], tuned: Mapping[str, Array], *, quanti
         "match": ["length"], "scored": ["count"], "distances": [HEADS, "length", "length"], "low": [1], "high": [1],
     }  # fmt: skip
     inputs += [helper.make_tensor_value_info(name, TensorProto.INT64, shape) for name, shape in shapes.items()]
-    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("words", "pair", "meanings")]
+    results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("words", "pair", "meanings")]
     opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-    whole = helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants)
+    whole = helper.make_graph(graph.nodes, "encoder", inputs, results, graph.constants)
     return helper.make_model(whole, opset_imports=opsets, ir_version=10)

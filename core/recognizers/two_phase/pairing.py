@@ -58,6 +58,7 @@ def candidates(parses: dict[Side, Parse], tuples: dict[Side, list[Tuple]], encod
             "shared roles": sum(value - 0.5 for value in roles.values()),
             "predicative": close[said[0]][said[1]] - close[i][j],
             "best argument": max(in_any_role, default=0.5),
+            "worst argument": min(roles.values(), default=0.5),
             "distance": abs(i / count - j / len(words[1])),
             "both main": float(
                 parses[first].tokens[one.token].head < 0 and parses[second].tokens[other.token].head < 0

@@ -1,51 +1,32 @@
-"""What the encoder learns from, and in what order: first a larger teacher is tuned, then the one that ships."""
+"""What the encoder learns from, and in what order."""
 
 import random
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ...pairs import Pair
-from ...parsing.spacy_parser import pipeline
-from ...recognizers.two_phase.encoder import Checkpoint, encoder_folder, load_tokenizer
-from . import network
+from ...recognizers.two_phase.encoder import encoder_folder
 from .edits import Editor, Example
-from .pruning import variants
+from .network import Weights, averaged
+from .tuning import tune, tune_local_head
 
-TEACHER = Checkpoint(
-    "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7", "PARALENS_TEACHER", 740
-)
-EPOCHS = 3
-GENERATED_PER_EPOCH = 2_500
-TEACHER_RATE, RATE = 4e-4, 6e-4
+RUNS = 2
+SHARES_OF_OTHERS = (1, 1 / 2, 1 / 4, 1 / 4)  # in each epoch: whole at first, then as a reminder
+GENERATED_PER_EPOCH = 2_000
 
 
 def examples(pairs: Sequence[Pair]) -> list[Example]:
     return [Example(pair.sentence1, pair.sentence2, bool(pair.label)) for pair in pairs]
 
 
-def taught(main: Sequence[Example], seed: int) -> list[Example]:
-    """As many pruned pairs as the main corpus has, for each epoch, labelled by the teacher."""
-    folder = encoder_folder(TEACHER)
-    tokenizer = load_tokenizer(folder)
-    teacher = network.tune(folder, tokenizer, [main] * EPOCHS, seed, TEACHER_RATE)
-    return network.relabelled(teacher, tokenizer, variants(pipeline(), main, EPOCHS * len(main), seed))
+def adapter(main: Sequence[Example], others: Sequence[Example], editor: Editor, seed: int) -> Weights:
+    rng, folder = random.Random(seed), encoder_folder()
 
-
-def tuned_weights(
-    main: Sequence[Example], others: Sequence[Example], editor: Editor, seed: int
-) -> dict[str, NDArray[np.float16]]:
-    """The main corpus every epoch; the others whole at first, then a third as a reminder; fresh made-up pairs."""
-    rng, pruned = random.Random(seed), taught(main, seed)
-    rng.shuffle(pruned)
-    epochs = [
-        [
-            *main,
-            *pruned[epoch::EPOCHS],
-            *(rng.sample(others, len(others) // 3) if epoch else others),
-            *editor.generate(GENERATED_PER_EPOCH),
+    def epochs(shares: Sequence[float]) -> list[list[Example]]:
+        """The main corpus, a share of the others, and fresh made-up pairs."""
+        return [
+            [*main, *rng.sample(others, int(share * len(others))), *editor.generate(GENERATED_PER_EPOCH)]
+            for share in shares
         ]
-        for epoch in range(EPOCHS)
-    ]
-    return network.changed_weights(network.tune(encoder_folder(), load_tokenizer(encoder_folder()), epochs, seed, RATE))
+
+    weights = averaged([tune(folder, epochs(SHARES_OF_OTHERS), seed) for _ in range(RUNS)])
+    return weights | tune_local_head(folder, weights, epochs(SHARES_OF_OTHERS[-2:]), seed)

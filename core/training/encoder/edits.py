@@ -25,7 +25,7 @@ STATIVE = frozenset("be have say include cost mean lack get want become total la
 class Example:
     sentence1: str
     sentence2: str
-    label: float  # the probability of a paraphrase
+    label: bool
     cause: frozenset[str] | None = None  # where known: the only word forms that break the paraphrase
 
 
