@@ -64,7 +64,14 @@ def _copy(table: Table, source: Connection, target: Connection) -> None:
 def restore(backup: Path, store: Store) -> None:
     if not backup.is_file() or not backup.stat().st_size:
         raise UserError(f"There is no backup at {backup}.")
-    with Store(backup).read() as source, store.write() as target:
+    with TemporaryDirectory() as folder:  # a backup from an earlier release is migrated here, and stays as it is
+        back_up(Store(backup, migrate=False), copy := Path(folder) / "backup.db")
+        _fill(store, current := Store(copy))
+        current.engine.dispose()
+
+
+def _fill(store: Store, backup: Store) -> None:
+    with backup.read() as source, store.write() as target:
         if any(target.scalar(select(func.count()).select_from(t)) for t in (tables.datasets, tables.users)):
             raise UserError(f"{store.name} is in use. Restore into a new store, named with --db.")
         target.execute(delete(tables.settings))

@@ -22,7 +22,7 @@ REVISIONS = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-
 WAIT = 120  # seconds that a writer waits for another
 ADVICE = {
     "readonly": "It is read-only: check the permissions of the file and its folder.",
-    "unable to open": "Check that its folder exists and may be written to.",
+    "unable to open": "Its folder is missing or read-only. Even to be read, a store must lie in a writable folder.",
     "full": "The disk is full. Free some space and try again; what was saved before is safe.",
     "disk I/O": "The disk may be full or failing. What was saved before is safe.",
     "not a database": "It is damaged or no store, and was left as it is; `paralens restore` brings back a backup.",
@@ -51,7 +51,7 @@ def _url(location: str) -> URL:
 
 
 class Store:
-    def __init__(self, location: str | Path | None = None) -> None:
+    def __init__(self, location: str | Path | None = None, *, migrate: bool = True) -> None:
         url = _url(str(location or store_location()))
         self.path = Path(url.database or "") if url.drivername == "sqlite" else None
         self.location = str(self.path) if self.path else url.render_as_string(hide_password=False)
@@ -66,7 +66,10 @@ class Store:
         self._turn = RLock()  # threads queue here, since SQLite's own waiting polls and can starve one
         if self.path:
             event.listen(self.engine, "connect", _configure_sqlite)
-        self._migrate()
+        if migrate:
+            self._migrate()
+        else:
+            self._revision()
 
     @contextmanager
     def _transaction(self, *opening: str) -> Iterator[Connection]:

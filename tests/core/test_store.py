@@ -121,6 +121,15 @@ def test_the_first_releases_store_opens_whole(tmp_path):
     assert agreement_report(study).table2.ratios()["pairing precision"] == (1, 1)
 
 
+def test_an_earlier_backup_is_restored_and_left_as_it_is(new_location, tmp_path):
+    with sqlite3.connect(path := tmp_path / "old.db") as connection:
+        connection.executescript((FIXTURES / "store-0001.sql").read_text("utf-8"))
+    before = path.read_bytes()
+    restore(path, restored := Store(new_location()))
+    assert [record["note"] for record in records(restored.location)] == ["a note 🙂", ""]
+    assert path.read_bytes() == before and not list(tmp_path.glob("*.before-*"))
+
+
 def test_a_newer_a_damaged_and_a_foreign_store_are_refused_untouched(local, tmp_path):
     annotated(local)
     for name in ("newer", "damaged"):
