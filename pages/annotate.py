@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.annotating.plans import current_guidelines
 from core.store.datasets import all_datasets
+from core.store.importing import EXAMPLES
 
 from .shell.controls import current_dataset, plain
 from .shell.session import owner_key, store, user
@@ -12,7 +13,11 @@ from .widgets import workbench
 
 def render() -> None:
     datasets = all_datasets(store())
-    if len(datasets) > 1 and "dataset" not in st.query_params:
+    if not user().is_researcher:  # the examples are for trying things out, unless someone has planned work on them
+        datasets = [dataset for dataset in datasets if dataset.name != EXAMPLES or dataset.plan] or datasets
+    if len(datasets) == 1:
+        st.query_params.setdefault("dataset", datasets[0].name)
+    elif datasets and "dataset" not in st.query_params:
         st.subheader("Which dataset?", anchor=False)
         for offered in reversed(datasets):
             st.button(

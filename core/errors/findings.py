@@ -131,10 +131,8 @@ def headlines(rows: pd.DataFrame, worst: pd.DataFrame) -> list[str]:
         f"were accepted and {len(errors) - accepted:,} paraphrases rejected."
     ]
     if len(stages := errors.loc[errors["stage"] != UNANNOTATED, "stage"]):
-        found.append(
-            f"Of the {len(stages):,} annotated errors, most ({stages.value_counts().iloc[0]:,}) lie in: "
-            f"{stages.value_counts().index[0]}."
-        )
+        stage, count = next(iter(stages.value_counts().items()))
+        found.append(f"The commonest stage of the annotated errors is “{stage}” ({count:,} of {len(stages):,}).")
     for row in frame_records(worst[worst["by"] != "confidence"].head(3 - len(found))):
         found.append(
             f"Where the {row['by']} is {row['slice']}, {row['error rate']:.0%} of {row['pairs']:,} verdicts are wrong."

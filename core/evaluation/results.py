@@ -16,6 +16,7 @@ from .scores import calibration_error, fisher, mcnemar, verdict_scores
 from .tuple_level import IMPLIED, PAIR_KINDS, Leftover, pair_kind
 
 MEASURES = ("accuracy", "recall", "precision", "f1")
+HEADINGS = {"f1": "F1", "mcnemar_p": "McNemar p", "fisher_p": "Fisher p"}
 
 
 class Outcome(Struct, gc=False):
@@ -146,10 +147,7 @@ class Results:
             for name, found in systems
             if (scores := found["parts"].get(part, found))["n"]
         ]
-        tests = [
-            {k.replace("_", " "): f"{v:.2g}" if k.endswith("_p") else v for k, v in test.items()}
-            for test in record["tests"]
-        ]
+        tests = [{k: f"{v:.2g}" if k.endswith("_p") else v for k, v in test.items()} for test in record["tests"]]
         tables = {
             "Verdicts (%, 95% interval)": table3,
             "Tests of accuracy": tests,
@@ -165,7 +163,7 @@ class Results:
             ],
             "Seconds": [{"step": step, "seconds": round(seconds, 2)} for step, seconds in self.seconds.items()],
         }
-        return {title: DataFrame(rows) for title, rows in tables.items() if rows}
+        return {title: DataFrame(rows).rename(columns=HEADINGS) for title, rows in tables.items() if rows}
 
     def instance_scores(self, name: str) -> DataFrame:
         """The data of Figure 5."""

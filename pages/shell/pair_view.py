@@ -7,6 +7,7 @@ import streamlit as st
 from core.analysis import SIDES, Analysis
 from core.errors.what_if import what_if
 from core.pairs import Pair, short_hash
+from core.recognizers import check_current
 from core.recognizers.base import Evidence, Recognizer, TupleRecognizer
 from core.store.analyses import evidence_of
 from core.store.datasets import note_sighting
@@ -23,7 +24,7 @@ def seen(pair: Pair) -> None:
 
 @st.cache_resource(max_entries=64, show_spinner="Analysing… A model's first use downloads it, which can take minutes.")
 def _gathered(sentences: tuple[str, str], base: str, parser: str, _recognizer: Recognizer) -> Evidence:
-    return _recognizer.gather([Pair(*sentences)])[0]
+    return check_current(_recognizer).gather([Pair(*sentences)])[0]
 
 
 def show_pair(pair: Pair, recognizer: Recognizer, evidence: Evidence | None = None, place: str = "") -> None:
@@ -33,19 +34,21 @@ def show_pair(pair: Pair, recognizer: Recognizer, evidence: Evidence | None = No
     """
     seen(pair)
     key = short_hash(repr((pair, recognizer.model.version, recognizer.parser, place)))
-    with st.expander("What if…"):
-        if evidence:
+    controls = st.expander("What if…")
+    if evidence:
+        with controls:
             texts = zip(st.columns(2), "AB", (pair.sentence1, pair.sentence2), strict=True)
             first, second = (
                 column.text_area(f"Edit sentence {side}", text, key=key + side) for column, side, text in texts
             )
-            if (first, second) != (pair.sentence1, pair.sentence2):
-                pair, evidence, key = Pair(first, second), None, key + short_hash(first + second)
-        evidence = evidence or _gathered(
-            (pair.sentence1, pair.sentence2), recognizer.model.base, recognizer.parser, recognizer
-        )
-        analysis = recognizer.analyse(pair, evidence)
-        if isinstance(recognizer, TupleRecognizer):
+        if (first, second) != (pair.sentence1, pair.sentence2):
+            pair, evidence, key = Pair(first, second), None, key + short_hash(first + second)
+    evidence = evidence or _gathered(
+        (pair.sentence1, pair.sentence2), recognizer.model.base, recognizer.parser, recognizer
+    )
+    analysis = recognizer.analyse(pair, evidence)
+    if isinstance(recognizer, TupleRecognizer):
+        with controls:
             analysis = _overruled(recognizer, pair, evidence, analysis, key)
     show_analysis(analysis, f"analysis {recognizer.parser}{place}")
 

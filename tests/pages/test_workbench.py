@@ -241,3 +241,9 @@ def test_a_server_killed_mid_run_loses_nothing(tmp_path, visit):
         page.goto(f"{server.url}/annotate")
         expect(page.locator(".status")).to_contain_text("3 done, 3 left")
     assert sorted(r["label"] for r in records(lead, dataset)) == [0, 0, 1]
+
+
+def test_an_annotator_goes_straight_to_the_only_real_dataset(tmp_path, visit):
+    with Server(tmp_path / "own.db", tmp_path) as server:
+        add_dataset(owner(Store(server.location)), pairs := numbered(1))
+        assert first_sentence(visit(link_for(server, "new"))) == pairs[0].sentence1
