@@ -12,7 +12,8 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/paralens fetch
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q tests/pages
+	$(BIN)/pytest -q -n 2 tests/core
 
 reproduce: .venv/dev
 	$(BIN)/python -m benchmarks.reproduce
