@@ -35,6 +35,7 @@ BINS = {
     "unpaired tuples": ([0, 1, 2, 3, np.inf], ["0", "1", "2", "3 or more"]),
     "confidence": ([0, 0.6, 0.7, 0.8, 0.9, np.inf], ["50–59%", "60–69%", "70–79%", "80–89%", "90–100%"]),
 }
+SENTENCES = ("sentence1", "sentence2")
 LISTS = ("category", "suggested tag", "tag")  # a pair can have several of each
 
 
@@ -61,7 +62,7 @@ class Survey:
         keep = np.ones(len(self.frame), dtype=bool)
         for name, value in filters.items():
             if name == "text":
-                keep &= self.frame["text"].str.contains(value.lower(), regex=False).to_numpy()
+                keep &= np.any([self.frame[s].str.contains(value, case=False, regex=False) for s in SENTENCES], axis=0)
             elif name in LISTS:
                 keep &= self.frame.index.isin(self.members[name].index[self.members[name] == value])
             elif name in ("stage", "outcome", *self.dimensions):
@@ -111,7 +112,7 @@ def survey(study: Study, recognizer: Recognizer, reference: str | None = None) -
     query = query.join(t.analyses, t.analyses.c.pair_id == t.pairs.c.id)
     rows = store.rows(query.where(t.pairs.c.dataset_id == study.dataset.id, made_by(recognizer)).order_by(t.pairs.c.id))
     columns = {name: [row[n] for row in rows] for n, name in enumerate(query.selected_columns.keys())}
-    frame = pa.table(columns).to_pandas().set_index("id")  # thrice as quick as pandas on its own
+    frame = pa.table(columns).to_pandas().set_index("id")  # quicker than pandas on its own
     frame["reference"] = _labels(study, reference, frame)
     frame = frame[frame["reference"].notna()].astype({"reference": bool, "paraphrase": bool})
     trained = frame.pop("hash").isin(recognizer.model.trained_on)
@@ -132,9 +133,8 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
     frame["outcome"] = pd.Categorical.from_codes(
         2 * frame["reference"].astype(int) + frame["paraphrase"], pd.Index(names)
     )
-    frame["text"] = (frame["sentence1"] + " " + frame["sentence2"]).str.lower()
     frame["certainty"] = (frame["probability"] - 0.5).abs() + 0.5
-    length = pc.list_value_length(pc.ascii_split_whitespace(pa.array(frame["text"]))).to_numpy()
+    length = sum(pc.count_substring(pa.array(frame[name]), " ").to_numpy() + 1 for name in SENTENCES)
     measures = (length, frame["overlap"], frame["unpaired"], frame["certainty"])
     for (name, (edges, labels)), values in zip(BINS.items(), measures, strict=True):
         frame[name] = pd.cut(values, edges, labels=labels, right=False)
