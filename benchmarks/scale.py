@@ -78,6 +78,8 @@ def pages(browser, location, folder):
         sleep(3)
         for name in PAGES:
             yield f"page: {name}", rerun(page, page.get_by_role("link", name=name, exact=True).click)
+            if name == "Agreement":
+                yield "page: Agreement, its coefficients", rerun(page, page.get_by_role("tab", name="Between").click)
             if name == "Errors":
                 page.get_by_label("Search the sentences").fill("percent")
                 yield "page: Errors, a text filter", rerun(page, lambda: page.keyboard.press("Enter"))

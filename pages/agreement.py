@@ -3,7 +3,6 @@
 from functools import partial
 
 import streamlit as st
-from pandas import DataFrame
 
 from core.agreement.report import Report, agreement_report
 from core.exports.charts import kappa_heat_map
@@ -37,26 +36,21 @@ def render() -> None:
     analysed(recognizer, lacking(store(), recognizer, dataset, study.consensus))
     make = partial(agreement_report, study, recognizer, annotator=None if who == EVERYONE else who)
     report: Report = remembered(("agreement", dataset.id, recognizer.model.version, recognizer.parser, who), make)
-    tables = report.tables()
     _headlines(report)
-    tabs = st.tabs(["Table 2", "Between annotators", "Against corpus and system", "Export"])
-    with tabs[0]:
-        _table2(report, tables, recognizer)
-    with tabs[1]:
-        _between(tables)
-    with tabs[2]:
-        st.caption(
-            "The system is scored only on pairs that were drawn at random or labelled exhaustively, "
-            "less those it trained on. The ceiling is one annotator against the majority of the others."
-        )
-        table("Against corpus and system", tables["Against corpus and system"])
-        table("What was counted", tables["What was counted"])
-    with tabs[3]:
-        _exports(study)
+    views = {
+        "Table 2": partial(_table2, report, recognizer),
+        "Between annotators": partial(_between, report),
+        "Against corpus and system": partial(_against, report),
+        "Export": partial(_exports, study),
+    }
+    for tab, draw in zip(st.tabs(list(views), on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
 
 
 def _headlines(report: Report) -> None:
-    alpha = report.sections["verdict", "blind"].overall["krippendorff_alpha"]
+    alpha = report.verdicts.overall["krippendorff_alpha"]
     value = "undefined" if alpha["value"] is None else f"{alpha['value']:.2f}"
     figures = [
         ("annotated pairs", f"{report.about['annotated_pairs']:,}", f"{report.about['annotations']:,} annotations"),
@@ -72,13 +66,12 @@ def _headlines(report: Report) -> None:
             st.caption(basis)
 
 
-def _table2(report: Report, tables: dict[str, DataFrame], recognizer: Recognizer) -> None:
+def _table2(report: Report, recognizer: Recognizer) -> None:
     st.caption(
-        f"Columns: the {report.table2.reference} label, and whether the system's verdict is "
-        "right. "
+        f"Columns: the {report.table2.reference} label, and whether the system's verdict is right. "
         "H is human, S system, C corpus. Click a cell to see its pairs."
     )
-    frame = tables["Table 2"]
+    frame = report.table2.frame()
     event = table("Table 2", frame, on_select="rerun", selection_mode="single-cell", row_height=28)
     for row, column in event.selection.cells:
         name, column = frame["count"].iloc[row], "total" if column == "count" else column
@@ -89,11 +82,12 @@ def _table2(report: Report, tables: dict[str, DataFrame], recognizer: Recognizer
             st.caption("No pair counts in this cell.")
 
 
-def _between(tables: dict[str, DataFrame]) -> None:
+def _between(report: Report) -> None:
     st.caption(
         "Verdicts are the blind ones, with unsure as missing. Pre-filled and unaided answers are kept apart, since "
         "people who accept the same pre-filled answers agree by construction. Low and high bound a 95% interval."
     )
+    tables = report.tables()
     between, kappas = tables["Between annotators"], tables["Cohen's kappa"]
     items = choice("Items", "items", list(between["items"].unique()), width=300)
     table(f"Agreement on {items}", between[between["items"] == items])
@@ -102,6 +96,16 @@ def _between(tables: dict[str, DataFrame]) -> None:
         chart("Cohen's kappa", kappa_heat_map(chosen))
     if len(chosen):
         table("Cohen's kappa", chosen)
+
+
+def _against(report: Report) -> None:
+    st.caption(
+        "The system is scored only on pairs that were drawn at random or labelled exhaustively, "
+        "less those it trained on. The ceiling is one annotator against the majority of the others."
+    )
+    tables = report.tables()
+    for title in ("Against corpus and system", "What was counted"):
+        table(title, tables[title])
 
 
 def _exports(study: Study) -> None:

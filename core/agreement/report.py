@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -38,13 +39,34 @@ class Section:
 
 @dataclass
 class Report:
+    """The parts that only some views show are worked out when they are first asked for."""
+
     about: dict[str, Any]
     table2: Table2
-    sections: dict[tuple[str, str], Section]  # by item and by how it was answered
-    comparisons: dict[tuple[str, str, str], Statistic]  # by who, against whom, and measure
+    study: Study
+    blind: dict[int, dict[int, bool]]  # the verdicts, by pair and annotator
+    system: dict[int, bool]  # on the pairs that may score it
+
+    @cached_property
+    def verdicts(self) -> Section:
+        return _section(self.study, self.blind.items())
+
+    @cached_property
+    def sections(self) -> dict[tuple[str, str], Section]:
+        """By item and by how it was answered."""
+        return {("verdict", "blind"): self.verdicts} | {
+            (name, how): _section(self.study, _item_votes(self.study, items, how == "prefilled"))
+            for name, items in (("pairing", pairing_items), ("significance", significance_items))
+            for how in ("prefilled", "unaided")
+        }
+
+    @cached_property
+    def comparisons(self) -> dict[tuple[str, str, str], Statistic]:
+        """By who, against whom, and measure."""
+        return _comparisons(self.study, self.blind, self.system)
 
     def record(self) -> dict[str, Any]:
-        items: dict[str, Any] = {"verdict": self.sections["verdict", "blind"].record()}
+        items: dict[str, Any] = {"verdict": self.verdicts.record()}
         for item in ("pairing", "significance"):
             items[item] = {how: self.sections[item, how].record() for how in ("prefilled", "unaided")}
         ratios = {
@@ -157,10 +179,6 @@ def agreement_report(study: Study, recognizer: Recognizer | None = None, *, anno
         id: {a.user: a.blind_label for a in group if a.blind and a.blind_label is not None}
         for id, group in groups.items()
     }
-    sections = {("verdict", "blind"): _section(study, blind.items())}
-    for name, items in (("pairing", pairing_items), ("significance", significance_items)):
-        for how in ("prefilled", "unaided"):
-            sections[name, how] = _section(study, _item_votes(study, items, how == "prefilled"))
     trained = set(recognizer.model.trained_on)
     system = {
         id: analyses[id].paraphrase
@@ -178,4 +196,4 @@ def agreement_report(study: Study, recognizer: Recognizer | None = None, *, anno
         "left_out_as_trained_on": len(study.representative) - len(system), "resamples": RESAMPLES, "seed": SEED,
     }  # fmt: skip
     table = table2((id, study.pairs[id].label, human, analyses[id]) for id, human in answers.items())
-    return Report(about, table, sections, _comparisons(study, blind, system))
+    return Report(about, table, study, blind, system)

@@ -150,6 +150,9 @@ def test_two_servers_share_a_postgresql_store(postgresql, tmp_path, visit):
         saved(page)
         page = visit(other.link, f"{other.url}/agreement")
         expect(page.get_by_text("7 annotations")).to_be_visible()
+        for tab, words in (("Between", "95% interval"), ("Against", "The ceiling"), ("Export", "Excel workbook")):
+            page.get_by_role("tab", name=tab).click()
+            expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(words)
         for name in RESEARCHERS_PAGES:
             page.get_by_role("link", name=name.capitalize(), exact=True).click()
             settle(page)
