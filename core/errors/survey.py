@@ -134,7 +134,7 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
         2 * frame["reference"].astype(int) + frame["paraphrase"], pd.Index(names)
     )
     frame["certainty"] = (frame["probability"] - 0.5).abs() + 0.5
-    length = sum(pc.count_substring(pa.array(frame[name]), " ").to_numpy() + 1 for name in SENTENCES)
+    length: Any = sum(pc.count_substring(pa.array(frame[name]), " ").to_numpy() + 1 for name in SENTENCES)
     measures = (length, frame["overlap"], frame["unpaired"], frame["certainty"])
     for (name, (edges, labels)), values in zip(BINS.items(), measures, strict=True):
         frame[name] = pd.cut(values, edges, labels=labels, right=False)
