@@ -119,7 +119,7 @@ def test_a_whole_study(run, lead, monkeypatch):
         (["recognize", "a", "b", "--recognizer", "oracle"], "Choose from: two-phase"),
         (["agreement", "--dataset", "x"], "no store"),
         (["import", EXAMPLES, "--dataset", " "], "name needs"),
-        (["import", EXAMPLES, "--dataset", "x", "--db", "no/such/folder.db"], "folder exists"),
+        (["import", EXAMPLES, "--dataset", "x", "--db", "no/such/folder.db"], "folder is missing"),
         (["import", EXAMPLES, "--dataset", "x", "--db", "mysql://x/y"], "SQLite file or a PostgreSQL"),
         (["train", EXAMPLES, "--recognizer", "two-phase", "--also", EXAMPLES], "some hundreds"),
         (["train"], "--dataset NAME"),

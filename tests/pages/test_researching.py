@@ -153,6 +153,9 @@ def test_two_servers_share_a_postgresql_store(postgresql, tmp_path, visit):
         for tab, words in (("Between", "95% interval"), ("Against", "The ceiling"), ("Export", "Excel workbook")):
             page.get_by_role("tab", name=tab).click()
             expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(words)
+        page.get_by_role("tab", name="Between").click()
+        choose(page, "Items", "pairing, prefilled")
+        expect(page.get_by_role("tab", name="Between")).to_have_attribute("aria-selected", "true")
         for name in RESEARCHERS_PAGES:
             page.get_by_role("link", name=name.capitalize(), exact=True).click()
             settle(page)
