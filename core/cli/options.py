@@ -115,7 +115,7 @@ def open_dataset(location: str, name: str) -> tuple["Researcher", "Dataset"]:
 
 def find_recognizer(location: str, name: str, parser: str, folder: Path | None) -> "Recognizer":
     """From a folder; else the version that is active in the store, if there is a store; else the shipped one."""
-    from ..recognizers import load_recognizer
+    from ..recognizers import check_current, load_recognizer
 
     if folder:
         return load_recognizer(name, parser=parser, folder=folder)
@@ -124,7 +124,7 @@ def find_recognizer(location: str, name: str, parser: str, folder: Path | None) 
     from ..store.database import Store
     from ..store.models import stored_recognizer
 
-    found = stored_recognizer(Store(location), name, parser=parser)
+    found = check_current(stored_recognizer(Store(location), name, parser=parser))
     if found.model.version != found.model.base and "@" not in name:
         say(
             f"Using the retrained version {found.model.version} of {name}; --recognizer {name}@shipped is the original."

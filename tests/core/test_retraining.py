@@ -6,6 +6,7 @@ from sqlalchemy import update
 
 from paralens.core.annotating.answers import prefilled, to_judgments
 from paralens.core.annotating.queue import next_tasks
+from paralens.core.cli.options import find_recognizer
 from paralens.core.pairs import Pair, pair_hash
 from paralens.core.problems import UserError
 from paralens.core.recognizers import with_model
@@ -135,3 +136,5 @@ def test_a_version_from_another_releases_weights_is_not_used(local, two_phase):
         analyses_of(local.store, old, unanalysed(local.store, old, dataset))
     with pytest.raises(UserError, match="another release"):
         activate(local, "two-phase", "old")
+    with pytest.raises(UserError, match="another release"):
+        find_recognizer(local.store.location, "two-phase@old", "spacy", None)
