@@ -134,7 +134,8 @@ def _with_dimensions(frame: pd.DataFrame) -> pd.DataFrame:
         2 * frame["reference"].astype(int) + frame["paraphrase"], pd.Index(names)
     )
     frame["certainty"] = (frame["probability"] - 0.5).abs() + 0.5
-    length: Any = sum(pc.count_substring(pa.array(frame[name]), " ").to_numpy() + 1 for name in SENTENCES)
+    words = (pc.ascii_split_whitespace(pa.array(frame[name])) for name in SENTENCES)
+    length: Any = sum(pc.list_value_length(listed).to_numpy() for listed in words)
     measures = (length, frame["overlap"], frame["unpaired"], frame["certainty"])
     for (name, (edges, labels)), values in zip(BINS.items(), measures, strict=True):
         frame[name] = pd.cut(values, edges, labels=labels, right=False)

@@ -146,3 +146,8 @@ def test_scores_by_hand():
     assert verdict_scores([False], [False])["precision"] is None
     assert mcnemar(5, 0) == pytest.approx(2 / 32)
     assert calibration_error([True, False], [0.95, 0.95]) == pytest.approx(0.45)
+
+
+def test_a_run_of_spaces_adds_nothing_to_a_pairs_length(local, two_phase):
+    dataset = add_dataset(local, [Pair("The tram" + " " * 30 + "stopped.", "The tram halted.", label=True)])
+    assert survey(load_study(local, dataset), two_phase).frame["length"].tolist() == ["under 20 words"]
