@@ -76,6 +76,7 @@ def test_tuples_pair_by_meaning(first, second, link):
             "The widow sold the farm and sued a newspaper.",
             {"move", "sue"},
         ),
+        ("The mayor resigned and moved to the coast.", "The mayor resigned and sued a newspaper.", {"move", "sue"}),
         ("The mayor opened the library.", "The mayor fired the police chief.", {"open", "fire"}),
         (LONGEST.sentence1, LONGEST.sentence2, {"search", "miss", "recover"}),
     ],

@@ -70,6 +70,9 @@ def test_explore_annotate_restart_tabulate_retrain(tmp_path, visit):
             totals[name]
             for name in ("sentence pairs", "significant unpaired tuples (H)", "significant unpaired tuples (S)")
         ] == ["1", "1", "0"]
+        expect(page.get_by_test_id("glide-cell-0-0")).to_be_attached()
+        page.get_by_test_id("stDataFrame").first.hover(position={"x": 100, "y": 50})
+        settle(page)  # the grid drops a click that comes as it is first drawn
         page.get_by_test_id("stDataFrame").first.click(position={"x": 100, "y": 50})
         expect(page.locator('.sentence[data-side="a"]')).to_have_text(pair.sentence1)
         page.get_by_role("link", name="Training").click()
