@@ -58,5 +58,5 @@ def activate(lead: Researcher, name: str, version: str) -> None:
 
 def versions(lead: Researcher, name: str) -> list[Any]:
     """The newest first."""
-    columns = models.c["version", "active", "report", "created"]
+    columns = models.c["version", "report", "created"]
     return list(lead.store.rows(select(*columns).filter_by(recognizer=name).order_by(models.c.id.desc())))

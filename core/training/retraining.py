@@ -1,6 +1,5 @@
 """A training run on a store's annotations: refit, compare with the active model, and keep the version."""
 
-import dataclasses
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
@@ -13,7 +12,7 @@ from sqlalchemy import select
 from ..evaluation.scores import mcnemar
 from ..pairs import Pair
 from ..problems import UserError
-from ..recognizers import EXPLAINING
+from ..recognizers import EXPLAINING, with_model
 from ..recognizers.base import Evidence, Recognizer, TupleRecognizer
 from ..store import tables as t
 from ..store.analyses import evidence_of
@@ -112,7 +111,8 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     def right(recognizer: Recognizer) -> list[bool]:
         return [recognizer.analyse(pair, evidence).paraphrase == label for pair, evidence, label in development]
 
-    trained = dataclasses.replace(base, model=model)
+    trained = with_model(model, base.parser)
+    assert isinstance(trained, TupleRecognizer)
     before, after = right(active), right(trained)
     flips = [
         Flip(pair.id, pair.sentence1, pair.sentence2, label == now, now)
@@ -123,7 +123,7 @@ def retrain(lead: Researcher, datasets: Sequence[Dataset], name: str) -> Run:
     p = mcnemar(fixed, len(flips) - fixed)
     curve = {len(lessons): sum(after)}
     for size in {0, len(lessons) // 4, len(lessons) // 2} if development else ():
-        curve[size] = sum(right(dataclasses.replace(base, model=refit(base, lessons[:size])) if size else base))
+        curve[size] = sum(right(with_model(refit(base, lessons[:size]), base.parser) if size else base))
     matched = [
         sum(d.significant == answer for taught in lessons for d, answer in taught.judged_by(recognizer).labelled)
         for recognizer in (active, trained)

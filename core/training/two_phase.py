@@ -67,9 +67,7 @@ def train_two_phase(corpora: Corpora, folder: Path, *, seed: int = 0) -> Model:
         raise UserError("Tuning the encoder needs a corpus of some hundreds of paraphrases and non-paraphrases.")
     editor = edits.Editor(pipeline(entities=True), wordnet(), curriculum.examples(main), seed)
     weights = curriculum.adapter(curriculum.examples(main), curriculum.examples(others), editor, seed)
-    generated = [
-        Pair(e.sentence1, e.sentence2, label=bool(e.label)) for e in editor.generate(GENERATED_FOR_DEVELOPMENT)
-    ]
+    generated = [Pair(e.sentence1, e.sentence2, label=e.label) for e in editor.generate(GENERATED_FOR_DEVELOPMENT)]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ADAPTER).write_bytes(save(weights))
     load_encoder.cache_clear()

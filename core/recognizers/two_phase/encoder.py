@@ -23,7 +23,7 @@ from .words import Match, Reading, Word, compare_words, read_words
 REPOSITORY, REVISION = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
-WIDTH = 768
+HEADS, WIDTH = 12, 768
 MAX_THREADS = 8
 UNSURE = 4.0  # a pair whose logit is nearer to zero is read in the other order too, and the scores are averaged
 GRAPH_VERSION = 3  # raise it when graph.py changes, to rebuild cached graphs
@@ -89,7 +89,7 @@ def _distances(length: int) -> dict[str, NDArray[np.int64]]:
     rows = np.clip(np.where(abs(apart) <= 128, apart, np.sign(apart) * far) + 256, 0, 511).astype(np.int64)
     low, high = rows.min(), rows.max() + 1
     return {
-        "distances": np.broadcast_to(rows - low, (12, length, length)),
+        "distances": np.broadcast_to(rows - low, (HEADS, length, length)),
         "low": np.array([low]),
         "high": np.array([high]),
     }

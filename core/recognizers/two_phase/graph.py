@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
-LAYERS, HEADS, WIDTH = 12, 12, 768
+from .encoder import HEADS, WIDTH
+
+LAYERS = 12
 MEANING_LAYERS = (2, 5)  # whose outputs serve to pair tuples
 LOCAL_LAYER = 5  # whose output the second word head reads
 BLOCK = 256

@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModelForSequenceClassification
 
-from ...recognizers.two_phase.graph import LAYERS, WIDTH
+from ...recognizers.two_phase.encoder import WIDTH
+from ...recognizers.two_phase.graph import LAYERS
 from ...recognizers.two_phase.words import Match
 
 RANK = 16
